@@ -24,14 +24,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
-	s3blob "tidegate/shared/blob/s3"
+	"tidegate/shared/app/stack"
+	"tidegate/shared/app/stack/stacktest"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/publish"
 	"tidegate/shared/report"
-	"tidegate/shared/stack"
-	"tidegate/shared/stack/stacktest"
+	"tidegate/shared/report/publish"
+	"tidegate/shared/store/blob"
+	s3blob "tidegate/shared/store/blob/s3"
 )
 
 // deployment is the template's storage in moto, under the template's own names.

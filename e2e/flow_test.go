@@ -16,12 +16,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
-	"tidegate/shared/blob/dir"
 	"tidegate/shared/check"
-	"tidegate/shared/ledger"
-	"tidegate/shared/publish"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/report/publish"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/blob/dir"
 )
 
 func TestUploadsAndAScanAreCheckedAndReported(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/stack/stacktest"
+	"tidegate/shared/app/stack/stacktest"
 )
 
 const place = stacktest.Region + ":123456789012"

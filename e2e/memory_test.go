@@ -13,10 +13,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
 	"tidegate/shared/check"
+	"tidegate/shared/engine/wire"
 	"tidegate/shared/sandbox"
-	"tidegate/shared/wire"
+	"tidegate/shared/store/blob"
 )
 
 // Every slot's result arrives at once, since each check takes as long as the others.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/metrics"
+	"tidegate/shared/engine/metrics"
 )
 
 // matches returns the first group of each match in a file.
@@ -41,8 +41,8 @@ func TestEnvironmentIsWhatTheCodeReads(t *testing.T) {
 	for _, function := range functions {
 		maps.Copy(set, e.of(function).Environment.Variables)
 	}
-	require.ElementsMatch(t, matches(t, "../shared/stack/stack.go", `"(TIDEGATE_\w+)"`), slices.Collect(maps.Keys(set)))
-	require.Subset(t, slices.Collect(maps.Keys(e.Outputs)), matches(t, "../shared/stack/find.go", `outputs\["(\w+)"\]`))
+	require.ElementsMatch(t, matches(t, "../shared/app/stack/stack.go", `"(TIDEGATE_\w+)"`), slices.Collect(maps.Keys(set)))
+	require.Subset(t, slices.Collect(maps.Keys(e.Outputs)), matches(t, "../shared/app/stack/find.go", `outputs\["(\w+)"\]`))
 }
 
 func TestSchedulesSendWhatTheFunctionsExpect(t *testing.T) {
@@ -82,7 +82,7 @@ func TestDataIsPrivateEncryptedAndRetained(t *testing.T) {
 	table := e.of("Table")
 	require.True(t, table.PointInTimeRecoverySpecification.PointInTimeRecoveryEnabled)
 	require.True(t, table.TimeToLiveSpecification.Enabled)
-	require.NotEmpty(t, matches(t, "../shared/table/dynamo/dynamo.go", `"(`+table.TimeToLiveSpecification.AttributeName+`)"`))
+	require.NotEmpty(t, matches(t, "../shared/store/table/dynamo/dynamo.go", `"(`+table.TimeToLiveSpecification.AttributeName+`)"`))
 	for _, function := range functions {
 		require.Equal(t, strings.ToLower("tg-"+function+"Logs"), e.of(function).LoggingConfig.LogGroup)
 		require.Positive(t, e.of(function+"Logs").RetentionInDays)
@@ -112,7 +112,7 @@ func TestEveryMetricIsWatchedAndEveryAlarmExplained(t *testing.T) {
 			watched = append(watched, p.MetricName)
 		}
 	}
-	require.ElementsMatch(t, matches(t, "../shared/metrics/metrics.go", `Name = "(\w+)"`), watched)
+	require.ElementsMatch(t, matches(t, "../shared/engine/metrics/metrics.go", `Name = "(\w+)"`), watched)
 	require.LessOrEqual(t, len(watched), 10)
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/stack/stacktest"
+	"tidegate/shared/app/stack/stacktest"
 )
 
 // worker is one execution environment of a function: its real binary, under an emulator of its own.

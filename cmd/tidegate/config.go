@@ -9,8 +9,8 @@ import (
 	"io"
 	"os"
 
-	"tidegate/shared/blob"
 	"tidegate/shared/config"
+	"tidegate/shared/store/blob"
 )
 
 type configCommand struct {

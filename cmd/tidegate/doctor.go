@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"tidegate/shared/operate"
+	"tidegate/shared/app/operate"
 )
 
 type doctorCommand struct {

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"tidegate/shared/blob"
-	"tidegate/shared/blob/dir"
 	"tidegate/shared/config"
 	"tidegate/shared/extract"
 	"tidegate/shared/report"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/blob/dir"
 )
 
 // lastFolder is the object in which a state folder remembers the folder of its latest run.

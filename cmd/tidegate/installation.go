@@ -11,17 +11,17 @@ import (
 	"os"
 	"path/filepath"
 
-	"tidegate/shared/blob"
-	"tidegate/shared/blob/dir"
+	"tidegate/shared/app/stack"
 	"tidegate/shared/config"
-	"tidegate/shared/dispatch"
+	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/engine/intake"
+	"tidegate/shared/engine/keys"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/engine/wire"
 	"tidegate/shared/extract"
-	"tidegate/shared/intake"
-	"tidegate/shared/keys"
-	"tidegate/shared/ledger"
-	"tidegate/shared/stack"
-	"tidegate/shared/table/sqlite"
-	"tidegate/shared/wire"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/blob/dir"
+	"tidegate/shared/store/table/sqlite"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/gate"
-	"tidegate/shared/operate"
+	"tidegate/shared/engine/gate"
 	"tidegate/shared/sandbox"
 )
 

@@ -3,9 +3,9 @@ package main
 import (
 	"context"
 
+	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/dispatch"
-	"tidegate/shared/operate"
+	"tidegate/shared/engine/dispatch"
 )
 
 // vendorFlags are those of pause and resume.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strconv"
 
-	"tidegate/shared/dispatch"
-	"tidegate/shared/operate"
+	"tidegate/shared/app/operate"
+	"tidegate/shared/engine/dispatch"
 )
 
 type planCommand struct {

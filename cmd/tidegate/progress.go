@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/term"
 
+	"tidegate/shared/app/local"
 	"tidegate/shared/check"
-	"tidegate/shared/local"
 )
 
 // progress shows a run on standard error: as one live line on a terminal, and as plain lines anywhere else.

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tidegate/shared/blob"
-	"tidegate/shared/blob/dir"
-	"tidegate/shared/publish"
 	"tidegate/shared/report"
+	"tidegate/shared/report/publish"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/blob/dir"
 )
 
 type reportCommand struct {

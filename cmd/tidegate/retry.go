@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"tidegate/shared/operate"
+	"tidegate/shared/app/operate"
 )
 
 type retryCommand struct {

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"time"
 
-	"tidegate/shared/blob/dir"
+	"tidegate/shared/app/local"
 	"tidegate/shared/check"
-	"tidegate/shared/dispatch"
-	"tidegate/shared/local"
-	"tidegate/shared/publish"
+	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/report"
+	"tidegate/shared/report/publish"
+	"tidegate/shared/store/blob/dir"
 )
 
 type runCommand struct {

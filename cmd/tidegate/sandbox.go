@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"tidegate/shared/config"
-	"tidegate/shared/dispatch"
-	"tidegate/shared/keys"
+	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/engine/keys"
 	"tidegate/shared/sandbox"
 )
 

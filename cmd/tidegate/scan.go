@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 
-	"tidegate/shared/local"
-	"tidegate/shared/scan"
+	"tidegate/shared/app/local"
+	"tidegate/shared/engine/scan"
 )
 
 type scanCommand struct {

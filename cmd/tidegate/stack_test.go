@@ -8,18 +8,18 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
+	"tidegate/shared/app/operate"
+	"tidegate/shared/app/poll"
+	"tidegate/shared/app/stack"
+	"tidegate/shared/app/stack/stacktest"
+	"tidegate/shared/app/submit"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/dispatch"
+	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/engine/wire"
 	"tidegate/shared/extract"
-	"tidegate/shared/operate"
-	"tidegate/shared/poll"
-	"tidegate/shared/publish"
-	"tidegate/shared/stack"
-	"tidegate/shared/stack/stacktest"
-	"tidegate/shared/submit"
-	"tidegate/shared/wire"
+	"tidegate/shared/report/publish"
+	"tidegate/shared/store/blob"
 )
 
 // engineer is a user with a stack, "tg", whose functions run in the test.

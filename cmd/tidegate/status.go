@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"tidegate/shared/operate"
+	"tidegate/shared/app/operate"
 )
 
 type statusCommand struct {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
-	"tidegate/shared/dispatch"
-	"tidegate/shared/poll"
-	"tidegate/shared/stack"
-	"tidegate/shared/wire"
+	"tidegate/shared/app/poll"
+	"tidegate/shared/app/stack"
+	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/engine/wire"
 )
 
 func main() {

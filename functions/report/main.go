@@ -8,8 +8,8 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
-	"tidegate/shared/publish"
-	"tidegate/shared/stack"
+	"tidegate/shared/app/stack"
+	"tidegate/shared/report/publish"
 )
 
 func main() {

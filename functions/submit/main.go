@@ -12,11 +12,11 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
-	"tidegate/shared/dispatch"
+	"tidegate/shared/app/stack"
+	"tidegate/shared/app/submit"
+	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/engine/wire"
 	"tidegate/shared/extract"
-	"tidegate/shared/stack"
-	"tidegate/shared/submit"
-	"tidegate/shared/wire"
 )
 
 func main() {

@@ -4,7 +4,7 @@ package config
 import (
 	"time"
 
-	"tidegate/shared/contract"
+	"tidegate/shared/engine/contract"
 )
 
 // Config is tidegate.yaml. docs/configuration.md describes each key.

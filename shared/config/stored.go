@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"tidegate/shared/blob"
+	"tidegate/shared/store/blob"
 )
 
 // Object is where a stack keeps its configuration in its data bucket.

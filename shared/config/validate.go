@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tidegate/shared/check"
-	"tidegate/shared/contract"
+	"tidegate/shared/engine/contract"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
+	"tidegate/shared/app/stack"
+	"tidegate/shared/app/stack/stacktest"
 	"tidegate/shared/check"
-	"tidegate/shared/stack"
-	"tidegate/shared/stack/stacktest"
+	"tidegate/shared/store/blob"
 )
 
 // onAWS moves the world's storage behind the real SDK.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/operate"
 	"tidegate/shared/sandbox"
 )
 

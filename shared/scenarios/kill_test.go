@@ -8,9 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/submit"
 	"tidegate/shared/check"
 	"tidegate/shared/report"
-	"tidegate/shared/submit"
 )
 
 // TestKillAtEachStep takes one upload and one website from start to report, and kills the process at its first call,

@@ -11,13 +11,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/gate"
-	"tidegate/shared/metrics"
-	"tidegate/shared/operate"
+	"tidegate/shared/checkers/silvertext"
+	"tidegate/shared/engine/gate"
+	"tidegate/shared/engine/metrics"
 	"tidegate/shared/sandbox"
 	"tidegate/shared/silktide"
-	"tidegate/shared/silvertext"
 )
 
 // arrivals notes when the requests that match reach a vendor, and answers them with what fault returns for the nth.

@@ -9,14 +9,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
-	"tidegate/shared/blob/blobtest"
+	"tidegate/shared/app/local"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/dispatch"
-	"tidegate/shared/intake"
-	"tidegate/shared/local"
+	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/engine/intake"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/blob/blobtest"
 )
 
 // run is `tidegate run` on a folder, stopped as by Ctrl-C after limit. It returns how long it took, and why it left

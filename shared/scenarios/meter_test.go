@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"tidegate/shared/metrics"
-	"tidegate/shared/table"
+	"tidegate/shared/engine/metrics"
+	"tidegate/shared/store/table"
 )
 
 // meter counts what AWS would bill, by function.

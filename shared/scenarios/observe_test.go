@@ -9,16 +9,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/dispatch"
-	"tidegate/shared/gate"
-	"tidegate/shared/ledger"
-	"tidegate/shared/metrics"
-	"tidegate/shared/publish"
+	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/engine/gate"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/engine/metrics"
+	"tidegate/shared/engine/scan"
 	"tidegate/shared/report"
-	"tidegate/shared/scan"
+	"tidegate/shared/report/publish"
+	"tidegate/shared/store/blob"
 )
 
 // operator returns the stack as the command line sees it, with no latency and no faults.

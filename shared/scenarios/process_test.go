@@ -9,11 +9,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tidegate/shared/blob"
 	"tidegate/shared/check"
-	"tidegate/shared/keys"
+	"tidegate/shared/engine/keys"
 	"tidegate/shared/sandbox"
-	"tidegate/shared/table"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/table"
 )
 
 // process is one invocation. Everything that it can reach goes through do, where time passes and faults strike.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/metrics"
-	"tidegate/shared/operate"
+	"tidegate/shared/engine/metrics"
 	"tidegate/shared/sandbox"
 )
 

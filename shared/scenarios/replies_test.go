@@ -11,12 +11,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
+	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/metrics"
-	"tidegate/shared/operate"
+	"tidegate/shared/engine/metrics"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/store/blob"
 )
 
 const proxyPage = "<html><body><h1>Bad gateway</h1></body></html>"

@@ -10,10 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/submit"
 	"tidegate/shared/check"
-	"tidegate/shared/metrics"
+	"tidegate/shared/engine/metrics"
 	"tidegate/shared/sandbox"
-	"tidegate/shared/submit"
 )
 
 // unbounded lifts the limits that would spread a large scan over days.

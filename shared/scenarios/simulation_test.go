@@ -16,7 +16,7 @@ import (
 	"tidegate/shared/check"
 	"tidegate/shared/report"
 	"tidegate/shared/sandbox"
-	"tidegate/shared/table"
+	"tidegate/shared/store/table"
 )
 
 var (

@@ -10,10 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
 	"tidegate/shared/check"
 	"tidegate/shared/sandbox"
-	"tidegate/shared/table"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/table"
 )
 
 const startCall = "POST /v1/checks"

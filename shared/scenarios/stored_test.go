@@ -8,11 +8,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
 	"tidegate/shared/check"
 	"tidegate/shared/report"
 	"tidegate/shared/sandbox"
-	"tidegate/shared/table"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/table"
 )
 
 // stored is all that a stack holds at one moment, with its vendor's checks.

@@ -9,12 +9,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/blob"
+	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/intake"
-	"tidegate/shared/ledger"
-	"tidegate/shared/metrics"
-	"tidegate/shared/operate"
+	"tidegate/shared/engine/intake"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/engine/metrics"
+	"tidegate/shared/store/blob"
 )
 
 func TestEventsAreOnlyHints(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
-	"tidegate/shared/metrics"
+	"tidegate/shared/engine/metrics"
 	"tidegate/shared/report"
 	"tidegate/shared/sandbox"
 )

@@ -15,8 +15,8 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/contract"
-	"tidegate/shared/wire"
+	"tidegate/shared/engine/contract"
+	"tidegate/shared/engine/wire"
 )
 
 const (

@@ -1,0 +1,114 @@
+package operate
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"tidegate/shared/check"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/store/blob"
+)
+
+const (
+	// The trial has one fixed job, so one that a wrong contract has stopped is taken up again, not paid for again.
+	trialJob  = "doctor"
+	trialText = "This short text tests the connection. It has has a doubled word, so that the check has something to find."
+)
+
+// Exchange is a raw reply, beside what the contract made of it.
+type Exchange struct {
+	Request string `json:"request"`
+	Status  int    `json:"status"` // 0 if there was no reply
+	Reply   string `json:"reply"`
+	Reading string `json:"reading"`
+}
+
+// SpendOne runs one real check, with a slot and from the budget like any other, and returns each exchange.
+func (d *Doctor) SpendOne(ctx context.Context) []Exchange {
+	env := d.Env
+	// It has a queue of its own, which no other loop reads.
+	env.Ledger = &ledger.Ledger{Table: d.Ledger.Table, Source: trialJob}
+	err := blob.Write(ctx, d.Data, ledger.TextObject(trialJob), []byte(trialText))
+	if err == nil {
+		err = env.Ledger.Update(ctx, func(tx *ledger.Tx) error {
+			job, err := tx.Job(ctx, trialJob)
+			if err != nil {
+				return err
+			}
+			job.ForgetLost()
+			job.Kind, job.Document = check.KindCheck, "doctor.txt"
+			env.Ledger.Want(job, true, time.Now())
+			return nil
+		})
+	}
+
+	var mu sync.Mutex
+	exchanges := []Exchange{}
+	loop := env.Loop(check.Silvertext)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	loop.Only = trialJob
+	loop.Trace = func(r check.Request, o check.Outcome) {
+		reading, fits := d.interpret(r.Route, o)
+		mu.Lock()
+		defer mu.Unlock()
+		exchanges = append(exchanges, Exchange{r.Method + " " + r.Path, o.Status, string(o.Body), reading})
+		if !fits && o.Answer != check.Throttled {
+			stop()
+		}
+	}
+	if err == nil {
+		fed := make(chan struct{})
+		close(fed)
+		left, drainErr := loop.Drain(ctx, fed)
+		if err = drainErr; len(left) > 0 {
+			err = errors.New(left[0].String())
+		}
+	}
+	d.Expect("one check", cmp.Or(err, d.trialOutcome(context.WithoutCancel(ctx), exchanges)), "ran from start to result, and fits the contract")
+	return exchanges
+}
+
+func (d *Doctor) trialOutcome(ctx context.Context, exchanges []Exchange) error {
+	job, err := d.Ledger.Job(ctx, trialJob)
+	switch {
+	case err != nil || job.State == check.Done:
+		return err
+	case job.State == check.Errored:
+		return errors.New(job.Reason)
+	case len(exchanges) == 0:
+		return errors.New("it did not get a slot or a permit in time; `tidegate status` says why, and `tidegate pause` clears the way")
+	}
+	return fmt.Errorf("it did not finish: %s. The next --spend-one takes it up without paying again", exchanges[len(exchanges)-1].Reading)
+}
+
+func (d *Doctor) interpret(route string, o check.Outcome) (reading string, fits bool) {
+	if o.Answer != check.OK {
+		return o.Reason, false
+	}
+	c := d.Config.Silvertext.Contract
+	var err error
+	switch route {
+	case "start":
+		reading, err = c.Start.Read(o.Body)
+		reading = "id " + reading
+	case "status":
+		var state check.State
+		state, err = c.Status.Read(o.Body)
+		reading = string(state)
+	default:
+		var result check.Result
+		result, err = c.Result.Read(o.Body)
+		encoded, _ := json.Marshal(result) // it has just been decoded from JSON
+		reading = string(encoded)
+	}
+	if err != nil {
+		return err.Error(), false
+	}
+	return reading, true
+}

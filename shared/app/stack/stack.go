@@ -1,0 +1,102 @@
+// Package stack builds the AWS adapters of a deployed stack, and nothing else. Each main composes what it needs.
+package stack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	awss3 "github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/engine/metrics"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/blob/s3"
+	"tidegate/shared/store/table/dynamo"
+)
+
+// Stack is the names of a stack's resources, and the way to reach them.
+type Stack struct {
+	AWS aws.Config
+
+	Name            string
+	Table           string
+	DocumentsBucket string
+	DocumentsPrefix string
+	DataBucket      string
+	// KeysPath is the folder of SSM parameters that holds the keys, if there is one.
+	KeysPath      string
+	DigestTopic   string
+	ReportBaseURL string
+	// ScanZone is the time zone of the nightly schedule; empty means UTC.
+	ScanZone string
+}
+
+// Configure finds the region and credentials in the SDK's usual places.
+func Configure(ctx context.Context) (aws.Config, error) {
+	// The SDK would otherwise wait for ever on a connection that has gone quiet.
+	client := awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) { t.ResponseHeaderTimeout = 15 * time.Second })
+	return config.LoadDefaultConfig(ctx, config.WithHTTPClient(client))
+}
+
+// FromEnv returns the stack that a function runs in.
+func FromEnv(ctx context.Context) (s Stack, err error) {
+	required := func(name string) string {
+		if os.Getenv(name) == "" {
+			err = errors.Join(err, fmt.Errorf("%s is not set", name))
+		}
+		return os.Getenv(name)
+	}
+	s = Stack{
+		Table:           required("TIDEGATE_TABLE"),
+		DocumentsBucket: required("TIDEGATE_DOCUMENTS_BUCKET"),
+		DataBucket:      required("TIDEGATE_DATA_BUCKET"),
+		Name:            os.Getenv("TIDEGATE_STACK"),
+		DocumentsPrefix: os.Getenv("TIDEGATE_DOCUMENTS_PREFIX"),
+		KeysPath:        os.Getenv("TIDEGATE_KEYS_PATH"),
+		DigestTopic:     os.Getenv("TIDEGATE_DIGEST_TOPIC"),
+		ReportBaseURL:   os.Getenv("TIDEGATE_REPORT_BASE_URL"),
+		ScanZone:        os.Getenv("TIDEGATE_SCAN_ZONE"),
+	}
+	if err == nil {
+		s.AWS, err = Configure(ctx)
+	}
+	return s, err
+}
+
+// Log returns a function's logger, whose lines are JSON and carry the metrics' dimension.
+func (s Stack) Log() *slog.Logger {
+	return slog.New(slog.NewJSONHandler(os.Stdout, nil)).With(metrics.Dimension, cmp.Or(s.Name, s.Table))
+}
+
+// Ledger returns the stack's records.
+func (s Stack) Ledger() *ledger.Ledger {
+	return &ledger.Ledger{Table: dynamo.New(dynamodb.NewFromConfig(s.AWS), s.Table), Feed: true}
+}
+
+// Data returns the bucket of texts, results, reports and the configuration.
+func (s Stack) Data() blob.Store { return s3.New(s.s3(), s.DataBucket) }
+
+// Documents returns the users' bucket, which is only ever read.
+func (s Stack) Documents() blob.Source { return s3.New(s.s3(), s.DocumentsBucket) }
+
+func (s Stack) s3() *awss3.Client {
+	return awss3.NewFromConfig(s.AWS, func(o *awss3.Options) {
+		o.UsePathStyle = o.BaseEndpoint != nil // a stand-in for AWS has no host name for each bucket
+	})
+}
+
+// SendsEvents reports whether the documents' bucket sends its events to EventBridge.
+func (s Stack) SendsEvents(ctx context.Context) (bool, error) {
+	out, err := s.s3().GetBucketNotificationConfiguration(ctx, &awss3.GetBucketNotificationConfigurationInput{Bucket: &s.DocumentsBucket})
+	return err == nil && out.EventBridgeConfiguration != nil, err
+}

@@ -1,0 +1,51 @@
+package contract_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+	"tidegate/shared/engine/contract"
+)
+
+var assumed = config.Default().Silvertext.Contract
+
+func TestIDStaysExactAndStaysOneSegment(t *testing.T) {
+	for reply, path := range map[string]string{
+		`{"id": 9223372036854775807}`: "/v1/checks/9223372036854775807?view=summary",
+		`{"id": 1000000}`:             "/v1/checks/1000000?view=summary",
+		`{"id": "../keys?a=b#c"}`:     "/v1/checks/..%2Fkeys%3Fa=b%23c?view=summary",
+	} {
+		id, err := assumed.Start.Read([]byte(reply))
+		require.NoError(t, err)
+		require.Equal(t, path, assumed.Status.For(id))
+	}
+}
+
+func TestNoFindingsFitsAndAbsentFindingsDoNot(t *testing.T) {
+	result, err := assumed.Result.Read([]byte(`{"score": 0, "findings": []}`))
+	require.NoError(t, err)
+	require.Equal(t, check.Result{Scores: check.Scores{"score": new(0.0)}, Findings: []check.Finding{}}, result)
+
+	for reply, want := range map[string]string{
+		`{"data": {"issues": [{"text": "x"}]}, "score": 1}`: `contract.result.findings ("findings") matched nothing. The reply has: score, data.issues[].text`,
+		`{"findings": [{"text": "x"}]}`:                     "a finding with no `message`",
+		`{"findings": [], "score": "A+"}`:                   "neither a number nor null",
+		`<html>`:                                            "not JSON",
+	} {
+		_, err := assumed.Result.Read([]byte(reply))
+		require.ErrorContains(t, err, want)
+	}
+}
+
+// A change to these hashes would have every user pay for every document again.
+func TestHashCoversWhatIsSentAndNotHowItIsSpelt(t *testing.T) {
+	hash := func(body contract.Expr, key string) string { return contract.Start{Body: body}.Hash("A text.", key) }
+	require.Equal(t, "0351df486e06811a7e9a174a4400b6fc", hash("{text: text}", "a.md"))
+	require.Equal(t, hash("{text: text}", "a.md"), hash("{content: text}", "copies/b.md"))
+	require.Equal(t, hash("{t: text, n: name}", "a.md"), hash("{t: text, n: name}", "copies/a.md"))
+	require.NotEqual(t, hash("{t: text, n: name}", "a.md"), hash("{t: text, n: name}", "b.md"))
+	require.NotEqual(t, hash("{t: text, k: key}", "a.md"), hash("{t: text, k: key}", "copies/a.md"))
+}

@@ -1,0 +1,34 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+
+	"tidegate/shared/check"
+	"tidegate/shared/engine/gate"
+)
+
+// Call sends one free request that belongs to no job, through the gate. Any answer but OK is also an error.
+func (l *Loop) Call(ctx context.Context, r check.Request) (check.Outcome, error) {
+	key, err := l.Keys.Get(ctx, r.Credential)
+	if err == nil {
+		err = l.gate.Pass(ctx, r.Call)
+	}
+	if err != nil {
+		return check.Outcome{}, err
+	}
+	o := l.provider.Send(ctx, r, key.Value)
+	switch o.Answer {
+	case check.OK:
+		return o, nil
+	case check.Throttled:
+		err = l.gate.Update(ctx, func(s *gate.State) error {
+			s.Throttled(r.Call, o, l.Clock.Now())
+			return nil
+		})
+	case check.Unauthorized:
+		o.Reason = "the key was refused: " + o.Reason
+	default:
+	}
+	return o, errors.Join(errors.New(o.Reason), err)
+}

@@ -1,0 +1,51 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"tidegate/shared/check"
+	"tidegate/shared/store/table"
+)
+
+// Change lists what one commit changed that a report shows: documents, websites, and jobs that ended or were taken up
+// again. It says where to look, never what was written.
+type Change struct {
+	Documents []string        `json:"documents,omitempty"`
+	Jobs      []string        `json:"jobs,omitempty"`
+	Websites  []check.Section `json:"websites,omitempty"`
+
+	sk string
+}
+
+const changesPK = "changes"
+
+func (l *Ledger) record(c Change) []table.Write {
+	if !l.Feed || len(c.Documents)+len(c.Jobs)+len(c.Websites) == 0 {
+		return nil
+	}
+	sk := fmt.Sprintf("%014d#%s", time.Now().UnixMilli(), table.NewVersion())
+	return []table.Write{table.Set(table.Key{PK: changesPK, SK: sk}, c)}
+}
+
+// Changes returns up to limit changes that have not been acknowledged, the oldest first.
+func (l *Ledger) Changes(ctx context.Context, limit int) ([]Change, error) {
+	r := table.Range{PK: changesPK, Limit: min(limit, pageSize)}
+	return first(values(ctx, l.Table, r, func(c *Change, sk string) { c.sk = sk }), limit)
+}
+
+// Acknowledge removes changes from the feed. The caller has stored whatever it made of them.
+func (l *Ledger) Acknowledge(ctx context.Context, changes []Change) error {
+	for batch := range slices.Chunk(changes, table.MaxWrites) {
+		writes := make([]table.Write, len(batch))
+		for i, c := range batch {
+			writes[i] = table.Unset(table.Key{PK: changesPK, SK: c.sk})
+		}
+		if err := table.Retry(ctx, func() error { return l.Table.Commit(ctx, writes...) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+// Package ledger keeps the records of documents, jobs, websites and scans. A Tx changes any of them atomically, and
+// keeps in step all that follows from a record: its queue entries, its slot, its references and the feed of changes
+// that the report reads.
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"tidegate/shared/check"
+	"tidegate/shared/store/table"
+)
+
+// Ledger is the records of one table, as seen from one source of documents.
+type Ledger struct {
+	Table table.Table
+	// Source names the bucket or folder. Each has its own documents, queue and scan; jobs and websites are shared,
+	// so the same text is paid for once wherever it is found.
+	Source string
+	// Feed says whether changes are recorded for a reader of Changes.
+	Feed bool
+}
+
+const (
+	jobSK      = "job"
+	websitesPK = "websites"
+	pageSize   = 500
+)
+
+func jobKey(id string) table.Key { return table.Key{PK: "job#" + id, SK: jobSK} }
+
+func (l *Ledger) documentsPK() string { return "documents#" + l.Source }
+
+func websiteKey(s check.Section) table.Key {
+	return table.Key{PK: websitesPK, SK: fmt.Sprintf("%010d#%010d", s.Website, s.ID)}
+}
+
+// Job returns a job, which has no State if it does not exist.
+func (l *Ledger) Job(ctx context.Context, id string) (check.Job, error) {
+	job, err := l.Begin().Job(ctx, id)
+	if err != nil {
+		return check.Job{}, err
+	}
+	return *job, nil
+}
+
+// Document returns a document's record, and whether there is one.
+func (l *Ledger) Document(ctx context.Context, key string) (check.Document, bool, error) {
+	doc, err := l.Begin().Document(ctx, key)
+	if err != nil {
+		return check.Document{}, false, err
+	}
+	return *doc, *doc != check.Document{Key: key}, nil
+}
+
+// Documents yields the source's documents whose keys sort after the given one, in byte order.
+func (l *Ledger) Documents(ctx context.Context, after string) iter.Seq2[check.Document, error] {
+	return values(ctx, l.Table, table.Range{PK: l.documentsPK(), After: after, Limit: pageSize},
+		func(doc *check.Document, sk string) { doc.Key = sk })
+}
+
+// Websites yields the sections that are followed, by website and section.
+func (l *Ledger) Websites(ctx context.Context) iter.Seq2[check.Website, error] {
+	return values[check.Website](ctx, l.Table, table.Range{PK: websitesPK, Limit: pageSize}, nil)
+}
+
+// values yields the values of a range. fill, if given, completes each from its sort key.
+func values[T any](ctx context.Context, t table.Table, r table.Range, fill func(*T, string)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for record, err := range table.Records[T](ctx, t, r) {
+			var value T
+			if err == nil {
+				if value = record.Value; fill != nil {
+					fill(&value, record.Key.SK)
+				}
+			}
+			if !yield(value, err) {
+				return
+			}
+		}
+	}
+}
+
+// first returns up to n values of a sequence.
+func first[T any](seq iter.Seq2[T, error], n int) ([]T, error) {
+	var all []T
+	for value, err := range seq {
+		if err != nil {
+			return nil, err
+		}
+		if all = append(all, value); len(all) == n {
+			break
+		}
+	}
+	return all, nil
+}

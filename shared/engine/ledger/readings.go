@@ -1,0 +1,46 @@
+package ledger
+
+import (
+	"context"
+	"slices"
+
+	"tidegate/shared/check"
+	"tidegate/shared/store/table"
+)
+
+func readingsPK(s check.Section) string { return "readings#" + s.String() }
+
+// AddReading keeps a section's scores for a round. The first reading of a round is kept for good; of the later ones,
+// which follow uploads, only the last is.
+func (tx *Tx) AddReading(site *check.Website, round check.Round, r check.Reading) {
+	sk := "round#" + string(round)
+	if round <= site.Read {
+		sk = "round#" + string(site.Read) + "#later"
+	}
+	site.Read, site.ReadAt = max(site.Read, round), r.At
+	tx.extra = append(tx.extra, table.Set(table.Key{PK: readingsPK(site.Section), SK: sk}, r))
+}
+
+// Readings returns a section's latest n readings, the oldest first.
+func (l *Ledger) Readings(ctx context.Context, s check.Section, n int) ([]check.Reading, error) {
+	readings, err := first(values[check.Reading](ctx, l.Table, table.Range{PK: readingsPK(s), Limit: n, Descending: true}, nil), n)
+	slices.Reverse(readings)
+	return readings, err
+}
+
+// WebsiteStatus says whether a section is StatusChecked, StatusPending or StatusError, and for an error, why.
+func (l *Ledger) WebsiteStatus(ctx context.Context, site check.Website) (check.Status, string, error) {
+	if site.Read >= site.Asked && !site.ReadAt.IsZero() {
+		return check.StatusChecked, "", nil
+	}
+	for _, id := range []string{check.TestJob(site.Section.Website), check.ScoresJob(site.Section)} {
+		job, err := l.Job(ctx, id)
+		if err != nil {
+			return "", "", err
+		}
+		if job.State == check.Errored && job.Round >= site.Asked {
+			return check.StatusError, job.Reason, nil
+		}
+	}
+	return check.StatusPending, "", nil
+}

@@ -1,0 +1,84 @@
+package ledger
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"time"
+
+	"tidegate/shared/store/table"
+)
+
+// A reference says that a document points to a job. It lies in the job's partition, apart from the job's record,
+// which so stays small however many copies a text has.
+type reference struct {
+	Source string `json:"source"`
+	Key    string `json:"key"`
+}
+
+const (
+	referencePrefix = "ref#"
+	orphansPK       = "orphans"
+)
+
+func (l *Ledger) referenceKey(job, key string) table.Key {
+	sum := sha256.Sum256([]byte(key))
+	return table.Key{PK: jobKey(job).PK, SK: fmt.Sprintf("%s%s#%x", referencePrefix, l.Source, sum[:16])}
+}
+
+// relink returns the writes that move a document's reference.
+func (l *Ledger) relink(key, from, to string) []table.Write {
+	var writes []table.Write
+	if from != to && from != "" {
+		writes = append(writes, table.Unset(l.referenceKey(from, key)))
+	}
+	if from != to && to != "" {
+		writes = append(writes, table.Set(l.referenceKey(to, key), reference{l.Source, key}))
+	}
+	return writes
+}
+
+// Referrers yields the keys of this source's documents that point to a job.
+func (l *Ledger) Referrers(ctx context.Context, job string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		from := table.Range{PK: jobKey(job).PK, After: referencePrefix + l.Source + "#", Limit: 10}
+		for ref, err := range values[reference](ctx, l.Table, from, nil) {
+			if err == nil && ref.Source != l.Source || !yield(ref.Key, err) {
+				return
+			}
+		}
+	}
+}
+
+// Referenced reports whether a document of any source points to a job.
+func (l *Ledger) Referenced(ctx context.Context, job string) (bool, error) {
+	items, err := l.Table.Query(ctx, table.Range{PK: jobKey(job).PK, After: referencePrefix, Limit: 1})
+	return len(items) > 0, err
+}
+
+// Orphan is a job that a document has left, so that perhaps none needs it.
+type Orphan struct {
+	Job string    `json:"job"`
+	Due time.Time `json:"due"`
+}
+
+func (o Orphan) key() table.Key {
+	return table.Key{PK: orphansPK, SK: fmt.Sprintf("%014d#%s", o.Due.UnixMilli(), o.Job)}
+}
+
+func (o Orphan) put() table.Write { return table.Set(o.key(), o) }
+
+// Orphans yields the orphans, the soonest due first.
+func (l *Ledger) Orphans(ctx context.Context) iter.Seq2[Orphan, error] {
+	return values[Orphan](ctx, l.Table, table.Range{PK: orphansPK, Limit: 100}, nil)
+}
+
+// Swept forgets an orphan, or, if again is not zero, has it looked at again then.
+func (l *Ledger) Swept(ctx context.Context, o Orphan, again time.Time) error {
+	writes := []table.Write{table.Unset(o.key())}
+	if !again.IsZero() {
+		writes = append(writes, Orphan{o.Job, again}.put())
+	}
+	return table.Retry(ctx, func() error { return l.Table.Commit(ctx, writes...) })
+}

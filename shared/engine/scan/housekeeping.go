@@ -1,0 +1,92 @@
+package scan
+
+import (
+	"context"
+	"time"
+
+	"tidegate/shared/check"
+	"tidegate/shared/engine/ledger"
+)
+
+// retryUnderNewContract queues again the checks that ended in error under another contract.
+func (w Walk) retryUnderNewContract(ctx context.Context) error {
+	if !w.Services.Checks {
+		return nil
+	}
+	wire := w.Config.Silvertext.Wire()
+	for e, err := range w.Ledger.Errors(ctx) {
+		if err == nil && e.Lane != ledger.RetestLane && e.Contract != wire {
+			err = w.Ledger.Update(ctx, func(tx *ledger.Tx) error {
+				job, err := tx.Job(ctx, e.Job)
+				if err == nil && job.State == check.Errored {
+					w.Ledger.Want(job, false, w.Clock.Now())
+				}
+				return err
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sweep deletes what no document needs. A job's text goes at the first scan an hour or more after its last document
+// left it. Its result stays until recheck_after, so a document that comes back costs nothing.
+func (w Walk) sweep(ctx context.Context) error {
+	// The hour keeps a sweep away from a rename, whose new key may be on its way in.
+	until := w.Clock.Now().Add(-time.Hour)
+	for orphan, err := range w.Ledger.Orphans(ctx) {
+		if err != nil || orphan.Due.After(until) {
+			return err
+		}
+		again, err := w.sweepJob(ctx, orphan.Job)
+		if err == nil {
+			err = w.Ledger.Swept(ctx, orphan, again)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sweepJob returns when to look at the job again, or zero for never. Its record goes before its objects, and the
+// orphan last, so a sweep that dies is simply repeated.
+func (w Walk) sweepJob(ctx context.Context, id string) (again time.Time, err error) {
+	var doomed string // the prefix of the objects to delete
+	err = w.Ledger.Update(ctx, func(tx *ledger.Tx) error {
+		job, err := tx.Job(ctx, id)
+		if err != nil {
+			return err
+		}
+		needed, err := w.Ledger.Referenced(ctx, id)
+		now := w.Clock.Now()
+		again, doomed = time.Time{}, ""
+		switch {
+		case err != nil || needed:
+		case job.Active() && job.State != check.Queued: // it may be paid for, and a resend needs the text
+			again = now
+		case job.Result.Object != "" && !w.Config.Documents.Stale(job.Result.At, now):
+			again, doomed = job.Result.At.Add(w.Config.Documents.RecheckAfter.Duration), ledger.TextObject(id)
+		default:
+			doomed = ledger.JobFolder(id)
+			if job.State != "" {
+				*job = check.Job{}
+			}
+		}
+		return err
+	})
+	if err != nil || doomed == "" {
+		return again, err
+	}
+	for object, err := range w.Data.List(ctx, doomed, "") {
+		if err == nil {
+			err = w.Data.Delete(ctx, object.Key)
+		}
+		if err != nil {
+			return again, err
+		}
+	}
+	return again, nil
+}

@@ -1,0 +1,87 @@
+package wire_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+	"tidegate/shared/engine/wire"
+)
+
+const key = "a-secret-key"
+
+var get = check.Request{Call: check.Call{Method: http.MethodGet, Path: "/v1/checks/1"}}
+
+// serve returns a way to send to a handler, over the real transport.
+func serve(t *testing.T, handler http.HandlerFunc) func(check.Request) check.Outcome {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	client := wire.Client{Transport: wire.NewTransport(), Settings: config.Default().Silvertext.Vendor}
+	client.Settings.BaseURL = server.URL + "/"
+	return func(r check.Request) check.Outcome { return client.Send(t.Context(), r, "Bearer "+key, key) }
+}
+
+func TestRedirectIsNotFollowed(t *testing.T) {
+	var followed atomic.Bool
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { followed.Store(true) }))
+	defer elsewhere.Close()
+	o := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, elsewhere.URL+"/login?token="+key, http.StatusTemporaryRedirect)
+	})(get)
+	require.Equal(t, check.Misfit, o.Answer)
+	require.Contains(t, o.Reason, "/login")
+	require.NotContains(t, o.Reason+string(o.Body), key)
+	require.False(t, followed.Load())
+}
+
+// net/http repeats a GET, or a request with an Idempotency-Key, when a connection that it has used before drops.
+func TestDroppedRequestIsNotRepeatedBehindTheGate(t *testing.T) {
+	post := check.Request{Call: check.Call{Method: http.MethodPost, Path: "/"}, Body: []byte("{}"), IdempotencyKey: "k"}
+	for _, request := range []check.Request{get, post, {Call: post.Call}} {
+		var arrived atomic.Int32
+		send := serve(t, func(_ http.ResponseWriter, r *http.Request) {
+			require.Empty(t, r.TransferEncoding)
+			if arrived.Add(1) == 2 {
+				panic(http.ErrAbortHandler)
+			}
+		})
+		require.Equal(t, check.OK, send(request).Answer)
+		o := send(request)
+		require.Equal(t, check.Unavailable, o.Answer)
+		require.True(t, o.Doubt)
+		require.EqualValues(t, 2, arrived.Load())
+	}
+}
+
+func TestReplyPastALimitIsDropped(t *testing.T) {
+	for _, reply := range []string{strings.Repeat(" ", wire.MaxReplyBytes+1), strings.Repeat("[", wire.MaxReplyValues+1)} {
+		o := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) })(get)
+		require.Equal(t, check.Rejected, o.Answer)
+		require.Contains(t, o.Reason, "past the limit")
+		require.Empty(t, o.Body)
+	}
+}
+
+func FuzzRetryAfter(f *testing.F) {
+	now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	for value, want := range map[string]time.Duration{
+		"3": 3 * time.Second, " 0.25 ": 250 * time.Millisecond, "299.997": 299997 * time.Millisecond, "1e-9": time.Millisecond,
+		"Fri, 01 Jan 2027 00:01:30 GMT": 90 * time.Second, "Thu, 31 Dec 2026 00:00:00 GMT": 0, "Fri, 31 Dec 9999 00:00:00 GMT": 0,
+		"0": 0, "-1": 0, "NaN": 0, "Inf": 0, "1e99": 0, "soon": 0, "": 0,
+	} {
+		require.Equal(f, want, wire.RetryAfter(value, now), value)
+		f.Add(value)
+	}
+	f.Fuzz(func(t *testing.T, value string) {
+		wait := wire.RetryAfter(value, now)
+		require.True(t, wait == 0 || wait >= time.Millisecond && wait <= 32*24*time.Hour, wait)
+	})
+}

@@ -1,0 +1,43 @@
+package publish
+
+import (
+	"context"
+
+	"tidegate/shared/check"
+	"tidegate/shared/engine/ledger"
+)
+
+// maxChanges is how much of the feed one refresh takes.
+const maxChanges = 20_000
+
+// feed is what has changed since the last refresh.
+type feed struct {
+	changes         []ledger.Change
+	documents, jobs map[string]bool
+	websites        map[check.Section]bool
+}
+
+func readFeed(ctx context.Context, l *ledger.Ledger) (*feed, error) {
+	changes, err := l.Changes(ctx, maxChanges)
+	f := &feed{changes, map[string]bool{}, map[string]bool{}, map[check.Section]bool{}}
+	for _, c := range changes {
+		for _, key := range c.Documents {
+			f.documents[key] = true
+		}
+		for _, job := range c.Jobs {
+			f.jobs[job] = true
+		}
+		for _, section := range c.Websites {
+			f.websites[section] = true
+		}
+	}
+	return f, err
+}
+
+// drained reports whether the changes are all that there were.
+func (f *feed) drained() bool { return len(f.changes) < maxChanges }
+
+// names reports whether a section or one of its jobs has changed.
+func (f *feed) names(s check.Section) bool {
+	return f.websites[s] || f.jobs[check.TestJob(s.Website)] || f.jobs[check.ScoresJob(s)]
+}

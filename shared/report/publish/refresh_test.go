@@ -1,0 +1,339 @@
+package publish_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+	"tidegate/shared/engine/gate"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/report"
+	"tidegate/shared/report/publish"
+	"tidegate/shared/store/blob"
+)
+
+const (
+	index = "index/bucket.jsonl.gz"
+	pages = "put " + publish.LatestFolder + report.PagesFolder
+)
+
+func (w *world) requireIdle() {
+	w.Helper()
+	w.tick()
+	require.Empty(w, append(append(w.called("put"), w.called("commit")...), w.called("notify")...))
+	require.LessOrEqual(w, len(w.calls), 6, w.calls)
+}
+
+// pagesWritten returns how many documents' pages the latest refresh wrote.
+func (w *world) pagesWritten() int { return len(w.called(pages)) - len(w.called(pages+"search.js")) }
+
+func TestTheFirstInvocationSaysNothingCheckedAndTheNextWritesNothing(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.tick()
+		assert.Contains(t, w.latest().text("report.html"), "Nothing checked")
+		assert.Empty(t, w.latest().json().Documents)
+		w.requireIdle()
+		w.configure("silvertext: {poll_every: 9s}")
+		w.requireIdle()
+	})
+}
+
+func TestEachStateOfTheLedgerHasItsStatus(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		for _, key := range []string{"queued", "errored", "misfit", "lost", "rechecked", "resent"} {
+			w.take(key, key, false)
+		}
+		w.refuse("old.doc", check.Unsupported, "save it as DOCX")
+		w.refuse("scan.pdf", check.Unreadable, "needs OCR")
+		w.document("attempted", func(d *check.Document) { d.Attempted, d.Attempts = "v", 1 })
+		w.document("jobless", func(d *check.Document) { d.Job = "none" })
+		w.job(hash("errored"), func(j *check.Job) { j.Fail("too long", "", time.Now()) })
+		w.reply("misfit", `{"issues": []}`)
+		w.job(hash("lost"), func(j *check.Job) { j.Result.Object = "jobs/lost/result.json"; j.Finish(time.Now()) })
+		w.finish("rechecked", 90)
+		w.job(hash("rechecked"), func(j *check.Job) { w.ledger.Want(j, false, time.Now()) })
+		w.finish("resent", 90)
+		w.job(hash("resent"), func(j *check.Job) { j.Result.PaidTwice = true })
+		w.tick()
+
+		for key, want := range map[string]string{
+			"queued": "pending: ", "attempted": "pending: ", "jobless": "pending: ", "rechecked": "checked: ", "resent": "checked: ",
+			"old.doc": "skipped: save it as DOCX", "scan.pdf": "unreadable: needs OCR", "errored": "error: too long",
+			"misfit": "error: contract.result.findings", "lost": "error: its stored result cannot be read",
+		} {
+			d := w.latest().document(key)
+			assert.Contains(t, fmt.Sprintf("%s: %s", d.Status, d.Reason), want, key)
+		}
+		assert.Equal(t, hash("resent"), w.latest().document("resent").Hash)
+		assert.Contains(t, w.latest().page("resent"), "may have been paid for twice")
+		assert.Contains(t, w.latest().text("report.html"), "may have been paid for twice")
+
+		w.remove("attempted")
+		w.remove("queued")
+		w.tick()
+		assert.Equal(t, 1, w.latest().json().Summary.Documents[check.StatusPending])
+	})
+}
+
+func TestThePreviousResultOutlastsASpellWithoutOne(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.checked("a.md", 80, typo("teh"), typo("wich"))
+		w.tick()
+		assert.Equal(t, []string{"new teh", "new wich"}, w.latest().changes("a.md"))
+		assert.True(t, w.latest().document("a.md").FirstCheck)
+		assert.Zero(t, w.latest().json().Summary.Findings.New)
+
+		w.refuse("a.md", check.Unreadable, "truncated")
+		w.tick()
+		w.take("a.md", "misfit", true)
+		w.tick()
+		assert.Empty(t, w.latest().document("a.md").Scores)
+		w.reply("misfit", "{}")
+		w.tick()
+		w.checked("a.md", 85, typo("wich"), typo("adress"))
+		w.tick()
+
+		d := w.latest().document("a.md")
+		assert.Equal(t, []string{"unchanged wich", "new adress", "fixed teh"}, w.latest().changes("a.md"))
+		assert.Equal(t, map[string]float64{"score": 5}, d.ScoreChanges)
+		assert.Len(t, d.History, 2)
+		assert.Equal(t, report.FindingCounts{Open: 2, New: 1, Fixed: 1}, w.latest().json().Summary.Findings)
+	})
+}
+
+func TestADeletedDocumentIsNoFixAndLosesItsPage(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.checked("a.md", 80, typo("teh"))
+		w.checked("b\xff.md", 80)
+		w.tick()
+		w.remove("a.md")
+		w.tick()
+		assert.Zero(t, w.latest().json().Summary.Findings)
+		assert.False(t, w.latest().has(report.PagePath("a.md")))
+		assert.True(t, w.latest().has(w.latest().json().Documents[0].Page))
+	})
+}
+
+func TestOneUploadReadsOneResultAndRewritesOnePageAndTheSummaries(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		for i := range 200 {
+			w.checked(fmt.Sprintf("%03d.md", i), 80, typo("teh"))
+		}
+		w.scored(2, "Main", 70)
+		w.tick()
+		w.checked("100.md", 90)
+		w.tick()
+
+		assert.Len(t, w.called("open jobs/"), 1)
+		assert.ElementsMatch(t, []string{"job#" + w.latest().document("100.md").Hash, "job#survey"}, w.called("get job#"))
+		assert.Empty(t, append(w.called("query documents"), w.called("query readings")...))
+		assert.ElementsMatch(t, []string{
+			index, "index/bucket.summary.json", "reports/latest/" + report.PagePath("100.md"), "reports/latest/" + report.SearchFile,
+			"reports/latest/report.html", "reports/latest/report.csv", "reports/latest/report.json",
+		}, w.called("put"))
+		w.requireIdle()
+	})
+}
+
+func TestOneResultReachesEveryCopyOfItsText(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.take("a.md", "same", false)
+		w.take("copy/a.md", "same", false)
+		w.tick()
+		w.finish("same", 80)
+		w.tick()
+		assert.Equal(t, 2, w.latest().json().Summary.Documents[check.StatusChecked])
+	})
+}
+
+func TestFiveThousandFindingsAreAllReported(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		findings := make([]check.Finding, 5000)
+		for i := range findings {
+			findings[i] = typo(fmt.Sprint("word", i))
+			findings[i].Excerpt += strings.Repeat(" more", 65)
+		}
+		w.checked("big.pdf", 1, findings...)
+		w.tick()
+		assert.Len(t, w.latest().document("big.pdf").Findings, 5000)
+		assert.Len(t, w.latest().csv(), 2+5000)
+		assert.Equal(t, 5000, strings.Count(w.latest().page("big.pdf"), "<blockquote>"))
+	})
+}
+
+func TestNewRulesRewriteOnlyThePagesThatTheyAffect(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.checked("policies/a.md", 70)
+		w.checked("b.md", 70, typo("jargon"))
+		w.checked("c.md", 70, typo("teh"))
+		w.tick()
+		w.configure(`{thresholds: [{match: policies, score: score, min: 80}], ignore: [{excerpt: jargon}]}`)
+		w.tick()
+		assert.Equal(t, 2, w.pagesWritten())
+		assert.Empty(t, w.called("open jobs/"))
+		assert.Contains(t, w.latest().page("policies/a.md"), "below the minimum of 80")
+		assert.Empty(t, w.latest().changes("b.md"))
+		w.requireIdle()
+	})
+}
+
+func TestACorrectedContractAppliesToOldResults(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		for _, grade := range []string{"60", "75"} {
+			w.take("a.md", grade, false)
+			w.reply(grade, `{"grade": `+grade+`, "findings": [], "issues": [{"message": "\"teh\""}]}`)
+			w.tick()
+		}
+		w.take("b.md", "b", false)
+		w.reply("b", `{"grade": 1, "issues": []}`)
+		w.tick()
+		assert.Contains(t, w.latest().json().Notices[0], "contract.result.scores")
+		assert.Equal(t, check.StatusError, w.latest().document("b.md").Status)
+
+		w.configure(`silvertext: {contract: {result: {scores: "{score: grade}", findings: issues}}}`)
+		w.tick()
+		assert.Empty(t, w.latest().json().Notices)
+		assert.Equal(t, check.StatusChecked, w.latest().document("b.md").Status)
+		assert.Equal(t, []string{"unchanged teh"}, w.latest().changes("a.md"))
+		assert.Equal(t, map[string]float64{"score": 15}, w.latest().document("a.md").ScoreChanges)
+	})
+}
+
+func TestARetestIsFollowedAndLendsNoScore(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.scored(2, "Main", 70)
+		for _, key := range []string{"sent", "refused", "forgotten"} {
+			w.refuse(key, check.Unchecked, "Silvertext is off")
+			w.document(key, func(d *check.Document) { d.Retest = key })
+		}
+		for _, id := range []string{"sent", "refused"} {
+			w.job(id, func(j *check.Job) { j.Kind = check.KindRetest; j.Ask(time.Now()) })
+		}
+		w.tick()
+		assert.Equal(t, 2, w.latest().json().Summary.RetestsPending)
+
+		w.job("sent", func(j *check.Job) { j.Finish(time.Now()) })
+		w.job("refused", func(j *check.Job) { j.Fail("bad URL", "", time.Now()) })
+		w.tick()
+		assert.Contains(t, w.latest().page("sent"), "retest requested 1 Jan 2000, 00:05 UTC")
+		assert.Contains(t, w.latest().page("refused"), "bad URL")
+		assert.Zero(t, w.latest().document("forgotten").Retest)
+		assert.Empty(t, w.latest().document("sent").Scores)
+		assert.Equal(t, 1, w.latest().json().Summary.Problems())
+	})
+}
+
+func TestAWebsiteNeverPassesOldScoresOffAsNew(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		site := func() report.Website { w.tick(); return w.latest().json().Websites[0] }
+		w.scored(2, "", 70)
+		assert.Equal(t, check.StatusChecked, site().Status)
+
+		w.ask(2, "")
+		pending := site()
+		assert.Equal(t, check.StatusPending, pending.Status)
+		assert.Empty(t, pending.Scores)
+		w.job("scores-2-0", func(j *check.Job) { j.Fail("no such website", "", time.Now()) })
+		assert.Equal(t, "no such website", site().Reason)
+		assert.Contains(t, w.latest().text("report.html"), "Website 2")
+
+		w.read(2, check.Scores{"overall": new(0.0), "vitals": nil})
+		assert.Equal(t, map[string]float64{"overall": -70}, site().ScoreChanges)
+		assert.Contains(t, w.latest().text("report.json"), `"scores":{"overall":0,"vitals":null}`)
+	})
+}
+
+func TestWebsitesWaitForTheirSurvey(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.scored(2, "Main", 70)
+		w.tick()
+		w.configure("silktide: {websites: [{id: 2}, {id: 9, name: New}]}")
+		w.job(check.SurveyJob, func(j *check.Job) { j.Kind, j.Round = check.KindSurvey, check.NewRound(time.Now()); j.Ask(time.Now()) })
+		w.tick()
+		file := w.latest().json()
+		assert.Equal(t, 2, file.Summary.Websites[check.StatusPending])
+		assert.Equal(t, "New", file.Websites[1].Name)
+
+		w.job(check.SurveyJob, func(j *check.Job) { j.Fail("bad list", "", time.Now()) })
+		w.tick()
+		assert.Equal(t, []string{"The websites could not be listed: bad list"}, w.latest().json().Notices)
+		assert.Equal(t, 2, w.latest().json().Summary.Problems())
+	})
+}
+
+func TestAnObstacleIsShownOnlyWhileWorkIsPending(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.take("a.md", "a", false)
+		w.tick()
+		w.requireIdle()
+		require.NoError(t, gate.ForSilvertext(w.ledger.Table, config.Default().Silvertext, true).Update(t.Context(), func(s *gate.State) error {
+			s.Pause()
+			_, err := s.Admit(t.Context(), gate.Ask{Call: check.Call{Window: "all"}, Charge: true, Manual: true}, time.Now(), time.Now())
+			return err
+		}))
+		w.tick()
+		assert.Contains(t, w.latest().text("report.html"), "silvertext is paused")
+		assert.Equal(t, 1, w.latest().json().Summary.Spending.Today)
+		w.requireIdle()
+		w.finish("a", 90)
+		w.tick()
+		assert.Empty(t, w.latest().json().Notices)
+	})
+}
+
+func TestAnIndexThatIsLostOrDamagedIsMadeAgain(t *testing.T) {
+	for name, harm := range map[string]func(w *world) error{
+		"lost": func(w *world) error { return w.data.Delete(w.Context(), index) },
+		"cut short": func(w *world) error {
+			whole := must(blob.Read(w.Context(), w.data, index))
+			return blob.Write(w.Context(), w.data, index, whole[:len(whole)-9])
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				w.configure("notifications: {uploads: true}")
+				w.take("a.md", "a", true)
+				w.finish("a", 80)
+				w.tick()
+				require.NoError(t, harm(w))
+				w.checked("b.md", 90)
+				w.tick()
+				assert.Equal(t, 2, w.latest().json().Summary.Documents[check.StatusChecked])
+				assert.Len(t, w.sent, 1, "an old upload is not announced again")
+			})
+		})
+	}
+}
+
+func TestAnIndexFromANewerReleaseIsLeftAlone(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		require.NoError(t, blob.Write(t.Context(), w.data, "index/bucket.summary.json", []byte(`{"format": 2, "sites": {}}`)))
+		require.ErrorContains(t, w.invoke(), "upgrade Tidegate")
+		assert.Empty(t, w.called("put"))
+	})
+}
+
+func TestMoreChangesThanOneRefreshTakesAreAllReportedBeforeTheDigest(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.tick()
+		w.beginScan()
+		for i := range 20_000 {
+			w.update(func(tx *ledger.Tx) { must(tx.Document(t.Context(), "a.doc")).Reason = fmt.Sprint(i) })
+		}
+		time.Sleep(time.Second)
+		w.checked("b.md", 90)
+		w.remove("a.doc")
+		w.endWalk()
+		w.tick()
+		assert.Empty(t, w.sent)
+		w.tick()
+		require.Len(t, w.sent, 1)
+		assert.Contains(t, w.sent[0].Body, "1 of 1 document")
+	})
+}

@@ -1,0 +1,346 @@
+package publish_test
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/report"
+	"tidegate/shared/report/publish"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/blob/blobtest"
+	"tidegate/shared/store/table"
+	"tidegate/shared/store/table/tabletest"
+)
+
+const (
+	baseURL = "https://reports.example.org"
+	timeout = 280 * time.Second
+)
+
+// world is a stack's table and data bucket, with the means to do to them what the other functions do.
+type world struct {
+	testing.TB
+	ledger *ledger.Ledger
+	data   blob.Store
+
+	mu    sync.Mutex
+	calls []string // of the latest refresh
+	sent  []report.Message
+	// before, if set, comes before each of the function's calls, and may fail it.
+	before func(call string) error
+}
+
+func newWorld(tb testing.TB) *world {
+	return &world{TB: tb, ledger: &ledger.Ledger{Table: tabletest.Memory(), Feed: true}, data: blobtest.Memory()}
+}
+
+// inWorld runs a test in virtual time, which begins on Saturday 1 January 2000.
+func inWorld(t *testing.T, test func(*testing.T, *world)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) { test(t, newWorld(t)) })
+}
+
+func (w *world) call(kind, target string) error {
+	w.mu.Lock()
+	w.calls = append(w.calls, kind+" "+target)
+	before := w.before
+	w.mu.Unlock()
+	if before == nil {
+		return nil
+	}
+	return before(kind + " " + target)
+}
+
+// called returns the targets of the latest refresh's calls that begin with a prefix.
+func (w *world) called(prefix string) []string {
+	var targets []string
+	for _, call := range w.calls {
+		if strings.HasPrefix(call, prefix) {
+			_, target, _ := strings.Cut(call, " ")
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
+type watchedTable struct{ w *world }
+
+func (t watchedTable) Get(ctx context.Context, key table.Key) (table.Item, error) {
+	if err := t.w.call("get", key.PK); err != nil {
+		return table.Item{}, err
+	}
+	return t.w.ledger.Table.Get(ctx, key)
+}
+
+func (t watchedTable) Query(ctx context.Context, r table.Range) ([]table.Item, error) {
+	if err := t.w.call("query", r.PK); err != nil {
+		return nil, err
+	}
+	return t.w.ledger.Table.Query(ctx, r)
+}
+
+func (t watchedTable) Commit(ctx context.Context, writes ...table.Write) error {
+	if err := t.w.call("commit", writes[0].Key.PK); err != nil {
+		return err
+	}
+	return t.w.ledger.Table.Commit(ctx, writes...)
+}
+
+// watchedStore allows only what the function's role does. It has no Stat or List.
+type watchedStore struct {
+	blob.Source
+	w *world
+}
+
+func (s watchedStore) allow(kind, key string, prefixes ...string) error {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(key, prefix) {
+			return s.w.call(kind, key)
+		}
+	}
+	return fmt.Errorf("%s %s: %w", kind, key, blob.ErrDenied)
+}
+
+func (s watchedStore) Open(ctx context.Context, key string) (io.ReadCloser, blob.Object, error) {
+	if err := s.allow("open", key, "config/", "jobs/", "index/"); err != nil {
+		return nil, blob.Object{}, err
+	}
+	return s.w.data.Open(ctx, key)
+}
+
+func (s watchedStore) Put(ctx context.Context, key string, content io.ReadSeeker) error {
+	if err := s.allow("put", key, "index/", "reports/"); err != nil {
+		return err
+	}
+	return s.w.data.Put(ctx, key, content)
+}
+
+func (s watchedStore) Delete(ctx context.Context, key string) error {
+	if err := s.allow("delete", key, "reports/latest/"); err != nil {
+		return err
+	}
+	return s.w.data.Delete(ctx, key)
+}
+
+var errDown = errors.New("the service is down")
+
+func (w *world) handler() publish.Handler {
+	return publish.Handler{
+		Table: watchedTable{w}, Data: watchedStore{w: w}, BaseURL: baseURL + "/", Bucket: "data", Log: slog.New(slog.DiscardHandler),
+		Notify: func(_ context.Context, subject, body string) error {
+			if err := w.call("notify", subject); err != nil {
+				return err
+			}
+			w.sent = append(w.sent, report.Message{Subject: subject, Body: body})
+			return nil
+		},
+	}
+}
+
+func (w *world) invoke() error {
+	ctx, cancel := context.WithTimeout(w.Context(), timeout)
+	defer cancel()
+	return w.handler().Handle(ctx)
+}
+
+// tick lets five minutes pass and invokes the function.
+func (w *world) tick() {
+	w.Helper()
+	time.Sleep(5 * time.Minute)
+	w.calls = nil
+	require.NoError(w, w.invoke())
+}
+
+func (w *world) configure(yaml string) {
+	require.NoError(w, blob.Write(w.Context(), w.data, config.Object, []byte(yaml)))
+}
+
+func (w *world) update(change func(*ledger.Tx)) {
+	w.Helper()
+	require.NoError(w, w.ledger.Update(w.Context(), func(tx *ledger.Tx) error { change(tx); return nil }))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (w *world) document(key string, change func(*check.Document)) {
+	w.update(func(tx *ledger.Tx) { change(must(tx.Document(w.Context(), key))) })
+}
+
+func (w *world) job(id string, change func(*check.Job)) {
+	w.update(func(tx *ledger.Tx) { change(must(tx.Job(w.Context(), id))) })
+}
+
+func hash(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
+
+// take gives a document a text, as intake does, and queues its check unless it has had one.
+func (w *world) take(key, text string, upload bool) {
+	w.update(func(tx *ledger.Tx) {
+		doc, job := must(tx.Document(w.Context(), key)), must(tx.Job(w.Context(), hash(text)))
+		*doc = check.Document{Key: key, Version: hash(text)[:12], Modified: time.Now(), Upload: upload, Job: job.ID}
+		if job.State != check.Done {
+			job.Kind = check.KindCheck
+			w.ledger.Want(job, upload, time.Now())
+		}
+	})
+}
+
+// reply ends the check of a text with a raw reply.
+func (w *world) reply(text, body string) {
+	object := fmt.Sprintf("%sresult-%d.json", ledger.JobFolder(hash(text)), time.Now().UnixNano())
+	require.NoError(w, blob.Write(w.Context(), w.data, object, []byte(body)))
+	w.job(hash(text), func(j *check.Job) {
+		j.Result = check.Stored{Object: object, At: time.Now()}
+		j.Finish(time.Now())
+	})
+}
+
+func (w *world) finish(text string, score float64, findings ...check.Finding) {
+	w.reply(text, string(must(json.Marshal(struct {
+		Score    float64         `json:"score"`
+		Findings []check.Finding `json:"findings"`
+	}{score, append([]check.Finding{}, findings...)}))))
+}
+
+// checked makes a scan find a new version of a document, and ends its check.
+func (w *world) checked(key string, score float64, findings ...check.Finding) {
+	text := fmt.Sprint(key, score, findings)
+	w.take(key, text, false)
+	w.finish(text, score, findings...)
+}
+
+func (w *world) refuse(key string, refusal check.Refusal, reason string) {
+	w.document(key, func(d *check.Document) { *d = check.Document{Key: key, Version: "v", Refusal: refusal, Reason: reason} })
+}
+
+func (w *world) remove(key string) {
+	w.document(key, func(d *check.Document) { *d = check.Document{} })
+}
+
+// ask begins a website's round, and read ends it.
+func (w *world) ask(id int, name string) {
+	w.update(func(tx *ledger.Tx) {
+		site := must(tx.Website(w.Context(), check.Section{Website: id}))
+		site.Section, site.Name, site.Asked = check.Section{Website: id}, name, check.NewRound(time.Now())
+		job := must(tx.Job(w.Context(), check.ScoresJob(site.Section)))
+		job.Kind, job.Round = check.KindScores, site.Asked
+		job.Ask(time.Now())
+	})
+}
+
+func (w *world) read(id int, scores check.Scores) {
+	w.update(func(tx *ledger.Tx) {
+		site := must(tx.Website(w.Context(), check.Section{Website: id}))
+		tx.AddReading(site, site.Asked, check.Reading{At: time.Now(), Scores: scores})
+		must(tx.Job(w.Context(), check.ScoresJob(site.Section))).Finish(time.Now())
+	})
+}
+
+func (w *world) scored(id int, name string, overall float64) {
+	w.ask(id, name)
+	w.read(id, check.Scores{"overall": &overall})
+}
+
+// beginScan returns the id of today's scan.
+func (w *world) beginScan() string {
+	id := time.Now().UTC().Format(time.DateOnly)
+	must(w.ledger.UpdateScans(w.Context(), func(s *ledger.Scans) { s.Current = ledger.Scan{ID: id, Began: time.Now()} }))
+	return id
+}
+
+func (w *world) endWalk() {
+	must(w.ledger.UpdateScans(w.Context(), func(s *ledger.Scans) { s.Current.Walked = time.Now() }))
+}
+
+// night lets a day pass, and then runs a scan that has no work to its end.
+func (w *world) night() {
+	time.Sleep(24 * time.Hour)
+	w.beginScan()
+	w.endWalk()
+	w.tick()
+}
+
+func typo(word string) check.Finding {
+	return check.Finding{Rule: "spelling", Message: fmt.Sprintf("%q may be misspelt.", word), Excerpt: "you will " + word + " a letter", Severity: "error"}
+}
+
+// folder is a written report.
+type folder struct {
+	testing.TB
+	store  blob.Store
+	prefix string
+}
+
+func (w *world) latest() folder { return folder{w, w.data, publish.LatestFolder} }
+
+func (f folder) text(name string) string {
+	f.Helper()
+	content, err := blob.Read(f.Context(), f.store, f.prefix+name)
+	require.NoError(f, err)
+	return string(content)
+}
+
+func (f folder) has(name string) bool {
+	_, err := f.store.Stat(f.Context(), f.prefix+name)
+	return err == nil
+}
+
+func (f folder) page(key string) string { return f.text(report.PagePath(key)) }
+
+type reportFile struct {
+	Simulated bool
+	Notices   []string
+	Summary   report.Summary
+	Documents []report.Document
+	Websites  []report.Website
+}
+
+func (f folder) json() (file reportFile) {
+	f.Helper()
+	require.NoError(f, json.Unmarshal([]byte(f.text(report.JSONFile)), &file))
+	return file
+}
+
+func (f folder) csv() [][]string {
+	return must(csv.NewReader(strings.NewReader(strings.TrimPrefix(f.text(report.CSVFile), "\uFEFF"))).ReadAll())
+}
+
+func (f folder) document(key string) report.Document {
+	f.Helper()
+	for _, d := range f.json().Documents {
+		if d.Key == key {
+			return d
+		}
+	}
+	require.FailNow(f, "the report has no document "+key)
+	return report.Document{}
+}
+
+// changes returns a document's findings, each as its change and the word that typo was given.
+func (f folder) changes(key string) []string {
+	var changes []string
+	for _, finding := range f.document(key).Findings {
+		changes = append(changes, string(finding.Change)+" "+strings.Split(finding.Message, `"`)[1])
+	}
+	return changes
+}
