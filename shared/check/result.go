@@ -1,10 +1,10 @@
-// Package check is Tidegate's vocabulary: documents, websites, jobs, results, and what a vendor can answer.
+// Package check is Tidegate's vocabulary: documents, checkers, findings, jobs, and what a vendor can answer.
 // It imports nothing of the project's own.
 package check
 
 import "time"
 
-// Result is what a check found in one text.
+// Result is what one checker found in one document.
 type Result struct {
 	Scores   Scores    `json:"scores"`
 	Findings []Finding `json:"findings"`
@@ -13,14 +13,6 @@ type Result struct {
 // Scores maps names, which are an open set, to values. A nil value is a score that the vendor did not assess, and
 // is not the same as 0.
 type Scores map[string]*float64
-
-// Finding is one thing to fix. Every field is the vendor's text, and only Message is always present.
-type Finding struct {
-	Rule     string `json:"rule"`
-	Message  string `json:"message"`
-	Excerpt  string `json:"excerpt"`
-	Severity string `json:"severity"`
-}
 
 // Reading is a set of scores at a moment.
 type Reading struct {

@@ -10,6 +10,11 @@ import (
 // Config is tidegate.yaml. docs/configuration.md describes each key.
 type Config struct {
 	Documents     Documents     `yaml:"documents"`
+	Language      string        `yaml:"language"`
+	Words         []string      `yaml:"words"`
+	Prose         Prose         `yaml:"prose"`
+	Accessibility Accessibility `yaml:"accessibility"`
+	Owners        []Owner       `yaml:"owners"`
 	Silvertext    Silvertext    `yaml:"silvertext"`
 	Silktide      Silktide      `yaml:"silktide"`
 	Thresholds    []Threshold   `yaml:"thresholds"`
@@ -115,37 +120,3 @@ type SilktideContract struct {
 func (s Silktide) Wire() string {
 	return contract.Fingerprint(s.BaseURL) + contract.Fingerprint(s.Contract)
 }
-
-// Threshold is a bar that documents or websites must meet. It is for websites if Website is set.
-type Threshold struct {
-	Match          Pattern    `yaml:"match"`   // none: every document
-	Website        WebsiteRef `yaml:"website"` // an id, or AllWebsites
-	Section        *int       `yaml:"section"` // none: every section that is followed
-	Score          string     `yaml:"score"`
-	Min            *float64   `yaml:"min"`
-	Max            *float64   `yaml:"max"`
-	MaxNewFindings *int       `yaml:"max_new_findings"`
-}
-
-// Ignore hides the findings that match all of its fields that are set.
-type Ignore struct {
-	Path    Pattern `yaml:"path"`
-	Rule    string  `yaml:"rule"`
-	Excerpt string  `yaml:"excerpt"` // found anywhere in the finding's excerpt, in any letter case
-}
-
-// Notifications says what a stack announces.
-type Notifications struct {
-	Digest  Cadence `yaml:"digest"`
-	Uploads bool    `yaml:"uploads"`
-}
-
-// Cadence is how often a digest goes out.
-type Cadence string
-
-// The cadences.
-const (
-	Nightly Cadence = "nightly"
-	Weekly  Cadence = "weekly"
-	Never   Cadence = "never"
-)

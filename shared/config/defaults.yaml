@@ -2,6 +2,14 @@ documents:
   include: ["**"]
   exclude: []
   recheck_after: 2160h
+language: en
+words: []
+prose:
+  enabled: auto
+  replace: {}
+accessibility:
+  enabled: true
+  pdf_ua: false
 silvertext:
   enabled: true
   base_url: https://api.silvertext.com
@@ -41,6 +49,7 @@ silktide:
     start: {method: POST, path: "/v1/websites/{id}/test"}
     list: {method: GET, path: /v1/websites,
            websites: "websites[].{id: id, name: name, testing: isTesting, tested_at: lastTestedAt}"}
+owners: []
 thresholds: []
 ignore: []
 notifications:

@@ -122,6 +122,7 @@ func (p *problems) inspect(node *yaml.Node, t reflect.Type, path string) {
 
 var expected = map[reflect.Kind]string{
 	reflect.Struct:  "a set of keys, each followed by a colon and a space",
+	reflect.Map:     "a set of pairs, such as {utilise: use}",
 	reflect.Slice:   "a list, such as [a, b]",
 	reflect.String:  "text; put it in quotes if it begins with { or [",
 	reflect.Int:     "a whole number in digits alone, with no quotes",

@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -26,14 +25,9 @@ func (c Config) validate(p *problems) {
 	p.between("documents.recheck_after", c.Documents.RecheckAfter, time.Millisecond, longest)
 	c.Silvertext.validate(p)
 	c.Silktide.validate(p)
-	for i, t := range c.Thresholds {
-		t.validate(p, fmt.Sprintf("thresholds[%d]", i))
-	}
-	for i, rule := range c.Ignore {
-		p.require(rule != Ignore{}, fmt.Sprintf("ignore[%d]", i), "needs a path, a rule or an excerpt")
-	}
-	p.require(slices.Contains([]Cadence{Nightly, Weekly, Never}, c.Notifications.Digest),
-		"notifications.digest", "must be nightly, weekly or never")
+	c.validateBuiltins(p)
+	c.validateRules(p)
+	c.validateReports(p)
 }
 
 func (v Vendor) validate(p *problems, at string) {
@@ -111,19 +105,6 @@ func (s Silktide) validate(p *problems) {
 			p.address(at+".url", w.URL)
 		}
 	}
-}
-
-func (t Threshold) validate(p *problems, at string) {
-	bounded := t.Min != nil || t.Max != nil
-	p.require(bounded || t.MaxNewFindings != nil, at, "needs min, max or max_new_findings")
-	p.require(bounded == (t.Score != ""), at, "needs both a score's name and its min or max, or neither")
-	p.require(t.Min == nil || t.Max == nil || *t.Min <= *t.Max, at, "has a min above its max")
-	for _, bound := range []*float64{t.Min, t.Max} {
-		p.require(bound == nil || !math.IsNaN(*bound) && !math.IsInf(*bound, 0), at, "has a bound that is not a finite number")
-	}
-	p.require(t.MaxNewFindings == nil || *t.MaxNewFindings >= 0, at+".max_new_findings", "cannot be negative")
-	p.require(t.Website == 0 || t.Match == "" && t.MaxNewFindings == nil, at, "is for a website, so it cannot have match or max_new_findings")
-	p.require(t.Section == nil || t.Website != 0, at+".section", "needs a website")
 }
 
 func (p *problems) require(ok bool, path, otherwise string) {

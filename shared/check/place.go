@@ -1,0 +1,97 @@
+package check
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// Omitted stands in a sentence for something that is not prose, such as inline code or an equation, so that the words
+// on either side do not meet.
+const Omitted = "[…]"
+
+// Location is a place in a document's file: a line and a column, or a page. What is unknown is zero.
+type Location struct {
+	// Line and Column count from 1, and Column counts code points.
+	Line   int `json:"line,omitempty"`
+	Column int `json:"column,omitempty"`
+	// Page counts from 1. In a presentation it is the slide.
+	Page int `json:"page,omitempty"`
+	// Heading is the nearest one at or before the place.
+	Heading string `json:"heading,omitempty"`
+}
+
+// Span is the bytes of a text from Start up to End.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// Prose is a document's text, with the source map that leads from any part of it back to the file.
+type Prose struct {
+	// Text is normalised, and has one blank line between paragraphs. It is empty if the file holds no prose.
+	Text string `json:"text"`
+	// Marks and Headings are in the order of the text.
+	Marks    []Mark `json:"marks,omitempty"`
+	Headings []Span `json:"headings,omitempty"`
+	// UnreadPages are the pages that hold a picture of text.
+	UnreadPages []int `json:"unread_pages,omitempty"`
+}
+
+// Mark says where the text from Offset up to the next mark came from. Each code point of it is one column further.
+type Mark struct {
+	Offset int `json:"o"`
+	Line   int `json:"l,omitempty"`
+	Column int `json:"c,omitempty"`
+	Page   int `json:"p,omitempty"`
+}
+
+// At returns the place in the file of the text's byte at offset.
+func (p Prose) At(offset int) Location {
+	var at Location
+	if i := sort.Search(len(p.Marks), func(i int) bool { return p.Marks[i].Offset > offset }); i > 0 {
+		mark := p.Marks[i-1]
+		at = Location{Line: mark.Line, Page: mark.Page}
+		if mark.Column > 0 {
+			at.Column = mark.Column + utf8.RuneCountInString(p.Text[mark.Offset:offset])
+		}
+	}
+	if i := sort.Search(len(p.Headings), func(i int) bool { return p.Headings[i].Start > offset }); i > 0 {
+		heading := p.Headings[i-1]
+		at.Heading = Line(p.Text[heading.Start:heading.End], 120)
+	}
+	return at
+}
+
+// Locate returns the findings with their places in this document. A finding with no span that fits the text is placed
+// by its excerpt, if the text holds that exactly once. Otherwise it has no place: a guess would mislead.
+func (p Prose) Locate(findings []Finding) []Finding {
+	located := slices.Clone(findings)
+	for i := range located {
+		f := &located[i]
+		if offset, found := p.offsetOf(*f); found && f.Location == (Location{}) {
+			f.Location = p.At(offset)
+		}
+		f.Span = Span{}
+	}
+	return located
+}
+
+func (p Prose) offsetOf(f Finding) (int, bool) {
+	if s := f.Span; 0 <= s.Start && s.Start < s.End && s.End <= len(p.Text) && p.Text[s.Start:s.End] == f.Text {
+		return s.Start, true
+	}
+	excerpt, found := only(p.Text, f.Excerpt)
+	if !found || f.Text == "" {
+		return excerpt, found
+	}
+	within, found := only(f.Excerpt, f.Text)
+	return excerpt + within, found
+}
+
+// only returns where text holds part, if it does so exactly once.
+func only(text, part string) (int, bool) {
+	at := strings.Index(text, part)
+	return at, part != "" && at >= 0 && !strings.Contains(text[at+1:], part)
+}
