@@ -4,6 +4,7 @@ package builtin
 
 import (
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/accessibility"
 	"tidegate/shared/config"
 )
 
@@ -16,6 +17,6 @@ func All(c config.Config, remoteText bool) []check.Builtin {
 			on = append(on, checker)
 		}
 	}
-	_ = add
+	add(c.Accessibility.Enabled, accessibility.New(c.Accessibility))
 	return on
 }

@@ -1,0 +1,57 @@
+package audit
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+const pictureExtension = `\.(png|jpe?g|gif|svg|webp|avif|bmp|tiff?|emf|wmf|eps|heic|ico|psd)`
+
+var (
+	// A name may hold spaces, but text of more than five words that ends in one is a description too.
+	pictureName = regexp.MustCompile(`(?i)^(\S+\s+){0,4}\S+` + pictureExtension + `(\?\S*)?$`)
+	picturePath = regexp.MustCompile(`(?i)^([a-z]:\\|\\\\|/|[a-z]+://).*` + pictureExtension + `$`)
+	cameraName  = regexp.MustCompile(`(?i)^(img|dsc[nf]?|pxl)[_-]?\d{3,}[\d_-]*$`)
+)
+
+// IsFileName reports whether a picture's alternative text is only its file's name or path, such as "IMG_0042.jpg".
+func IsFileName(alt string) bool {
+	alt = strings.TrimSpace(alt)
+	return pictureName.MatchString(alt) || picturePath.MatchString(alt) || cameraName.MatchString(alt)
+}
+
+// IsVagueLink reports whether a link's text, such as "click here", could lead anywhere. It knows only English.
+func IsVagueLink(text string) bool {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	switch strings.Join(words, " ") {
+	case "here", "click", "click here", "please click here", "click here for more", "click here for more information",
+		"click this", "click this link", "tap here", "go here", "see here", "this", "link", "this link", "this page",
+		"more", "read more", "learn more", "see more", "find out more", "more info", "more information":
+		return true
+	}
+	return false
+}
+
+// Outline follows a document's headings in order. Its zero value expects the first to be at level 1.
+type Outline struct {
+	// AnyStart lets the first heading be at any level, as in a fragment whose page has headings of its own.
+	AnyStart bool
+	previous int
+}
+
+// Next takes the next heading's level, from 1. It returns the message for a heading-order finding, or "" if the
+// heading is in order.
+func (o *Outline) Next(level int) string {
+	previous := o.previous
+	o.previous = level
+	switch {
+	case level <= previous+1, previous == 0 && o.AnyStart:
+		return ""
+	case previous == 0:
+		return fmt.Sprintf("The first heading is at level %d, not level 1.", level)
+	default:
+		return fmt.Sprintf("A level %d heading follows a level %d heading, which skips a level.", level, previous)
+	}
+}
