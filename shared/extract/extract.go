@@ -1,4 +1,5 @@
-// Package extract turns a PDF, DOCX, HTML, Markdown or plain text document into the prose that a reader sees.
+// Package extract turns a document into the prose that a reader sees, with a map that leads back to the file. Each
+// format has a package of its own below this one.
 //
 // The text is normalised, because it is hashed and paid for: saving a document another way must not change it.
 package extract
@@ -9,6 +10,14 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"tidegate/shared/check"
+	"tidegate/shared/extract/html"
+	"tidegate/shared/extract/markdown"
+	"tidegate/shared/extract/office"
+	"tidegate/shared/extract/pdf"
+	"tidegate/shared/extract/plain"
+	"tidegate/shared/extract/text"
 )
 
 // Unsupported is the error for a file that is not of a supported type.
@@ -16,104 +25,107 @@ type Unsupported struct{ Reason string }
 
 func (u *Unsupported) Error() string { return u.Reason }
 
-// Unreadable is the error for a document that yields no text. Reason gives an editor the cause and the next step.
-type Unreadable struct{ Reason string }
+// Unreadable is the error for a document whose text cannot be read.
+type Unreadable = text.Unreadable
 
-func (u *Unreadable) Error() string { return u.Reason }
-
-func unreadable(format string, args ...any) error {
-	return &Unreadable{Reason: fmt.Sprintf(format, args...)}
-}
+var errNoText = text.Unreadablef("it holds no text; add some, or exclude it from checking")
 
 // Extractor reads documents. It is safe for concurrent use; PDFs take turns.
 type Extractor struct {
-	pdfium    *engine
-	timeLimit time.Duration
+	// TimeLimit is how long one document may take. New sets it to text.MaxDuration.
+	TimeLimit time.Duration
+
+	pdfium *pdf.Engine
 }
 
 // New returns an Extractor, which the caller must close. PDFium starts at the first PDF, and starts faster if its
 // compiled code is kept in cacheDir. An empty or unusable cacheDir means no cache.
 func New(cacheDir string) *Extractor {
-	return &Extractor{pdfium: newEngine(cacheDir), timeLimit: MaxDuration}
+	return &Extractor{TimeLimit: text.MaxDuration, pdfium: pdf.NewEngine(cacheDir)}
 }
 
 // Close waits for the PDF being read, if any, and frees PDFium.
-func (e *Extractor) Close() error { return e.pdfium.close() }
+func (e *Extractor) Close() error { return e.pdfium.Close() }
 
-// Text returns the prose of the document named key, with one blank line between paragraphs.
-//
-// An *Unsupported or *Unreadable error is a verdict on the document. Any other error (content could not be read, ctx
-// ended, PDFium could not start) blames no document, and the call can be repeated.
+// Text is Read for a caller that wants the text alone.
 func (e *Extractor) Text(ctx context.Context, key string, content io.Reader) (string, error) {
-	f, err := formatOf(key)
-	if err != nil {
-		return "", err
-	}
-	data, err := io.ReadAll(io.LimitReader(content, MaxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(content, text.MaxFileBytes+1))
 	if err != nil {
 		return "", fmt.Errorf("read %q: %w", key, err)
 	}
-	if err := checkSize(f, int64(len(data))); err != nil {
-		return "", err
+	prose, err := e.Read(ctx, key, data)
+	if err == nil && prose.Text == "" {
+		return "", errNoText
 	}
-	if err := checkSignature(f, data); err != nil {
-		return "", err
+	return prose.Text, err
+}
+
+// Read returns the prose of the document named key. It is empty for an HTML or Markdown file that holds none.
+//
+// An *Unsupported or *Unreadable error is a verdict on the document, and the prose may still name its unread pages. Any
+// other error (ctx ended, PDFium could not start) blames no document, and the call can be repeated.
+func (e *Extractor) Read(ctx context.Context, key string, data []byte) (check.Prose, error) {
+	format, err := formatOf(key)
+	if err != nil {
+		return check.Prose{}, err
 	}
-	switch f {
-	case formatPDF:
+	if err := checkSize(format, int64(len(data))); err != nil {
+		return check.Prose{}, err
+	}
+	if err := checkSignature(format, data); err != nil {
+		return check.Prose{}, err
+	}
+	var read readFunc
+	switch format {
+	case check.PDF:
 		// Neither the wait for a turn nor PDFium's start counts against the document's time.
-		s, err := e.pdfium.acquire(ctx)
+		session, err := e.pdfium.Acquire(ctx)
 		if err != nil {
-			return "", err
+			return check.Prose{}, err
 		}
-		defer s.release()
-		return e.run(ctx, s.readPDF, data)
-	case formatDOCX:
-		return e.run(ctx, readDOCX, data)
-	case formatHTML:
-		return e.run(ctx, readHTML, data)
-	case formatMarkdown:
-		return e.run(ctx, readMarkdown, data)
+		defer session.Release()
+		read = session.Read
+	case check.DOCX:
+		read = office.ReadDOCX
+	case check.HTML:
+		read = html.Read
+	case check.Markdown:
+		read = markdown.Read
+	case check.PlainText:
+		read = plain.Read
 	default:
-		return e.run(ctx, readPlain, data)
+		return check.Prose{}, errUnsupported
 	}
+	prose, err := e.run(ctx, read, data)
+	if err == nil && prose.Text == "" && !mayBeEmpty(format) {
+		return prose, errNoText
+	}
+	return prose, err
 }
 
 // A readFunc writes the text of one format to out, and stops soon after ctx ends. It does no I/O, so whatever else
 // goes wrong is the document's doing.
-type readFunc func(ctx context.Context, data []byte, out *prose) error
+type readFunc func(ctx context.Context, data []byte, out *text.Builder) error
 
 // run calls read within the time limit, and decides whether a failure is a verdict on the document.
-func (e *Extractor) run(ctx context.Context, read readFunc, data []byte) (string, error) {
-	limited, cancel := context.WithTimeout(ctx, e.timeLimit)
+func (e *Extractor) run(ctx context.Context, read readFunc, data []byte) (check.Prose, error) {
+	limited, cancel := context.WithTimeout(ctx, e.TimeLimit)
 	defer cancel()
 
-	var out prose
-	err := recovered(func() error { return read(limited, data, &out) })
+	var out text.Builder
+	err := text.Recovered(func() error { return read(limited, data, &out) })
 	switch {
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return check.Prose{}, ctx.Err()
 	case err == nil:
-		return out.text()
+		return out.Prose()
 	case limited.Err() != nil:
-		return "", unreadable("reading it took longer than the limit of %g seconds; split it or save a simpler copy", e.timeLimit.Seconds())
+		return check.Prose{}, text.Unreadablef("reading it took longer than the limit of %g seconds; split it or save a simpler copy", e.TimeLimit.Seconds())
 	}
-	if verdict, ok := errors.AsType[*Unreadable](err); ok {
-		return "", verdict
+	verdict, ok := errors.AsType[*Unreadable](err)
+	if !ok {
+		return check.Prose{}, text.Unreadablef("the file is damaged (%.120q); open it and save a new copy", err)
 	}
-	return "", unreadable("the file is damaged (%.120q); open it and save a new copy", err)
-}
-
-// recovered returns the error of parse, or its panic as an error.
-func recovered(parse func() error) (err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case error:
-			err = cause
-		default:
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	return parse()
+	partial, _ := out.Prose() // the verdict says more than this error could
+	return check.Prose{UnreadPages: partial.UnreadPages}, verdict
 }

@@ -4,17 +4,9 @@ import (
 	"bytes"
 	"path"
 	"strings"
-)
 
-// A format is a supported type of document, by the name that messages give it.
-type format string
-
-const (
-	formatPDF      format = "PDF"
-	formatDOCX     format = "DOCX"
-	formatHTML     format = "HTML"
-	formatMarkdown format = "Markdown"
-	formatPlain    format = "plain text"
+	"tidegate/shared/check"
+	"tidegate/shared/extract/text"
 )
 
 // Ignored reports whether key is no document at all: a folder marker, a hidden file, anything in a hidden folder, or
@@ -32,7 +24,7 @@ func Ignored(key string) bool {
 }
 
 // Refuse says, from name and size alone, why an object will not be read, so that it need not be downloaded. It returns
-// an *Unsupported, an *Unreadable, or nil if the object will be read.
+// an *Unsupported, an *text.Unreadable, or nil if the object will be read.
 func Refuse(key string, size int64) error {
 	f, err := formatOf(key)
 	if err != nil {
@@ -41,25 +33,38 @@ func Refuse(key string, size int64) error {
 	return checkSize(f, size)
 }
 
-func formatOf(key string) (format, error) {
+func formatOf(key string) (check.Format, error) {
+	format, known := check.FormatOf(key)
+	if known {
+		return format, nil
+	}
 	switch strings.ToLower(path.Ext(key)) {
-	case ".pdf":
-		return formatPDF, nil
-	case ".docx":
-		return formatDOCX, nil
-	case ".html", ".htm", ".xhtml":
-		return formatHTML, nil
-	case ".md", ".markdown":
-		return formatMarkdown, nil
-	case ".txt":
-		return formatPlain, nil
 	case ".doc":
 		return "", &Unsupported{"the old Word format (.doc) is not read; save it as DOCX"}
 	case ".docm", ".dot", ".dotx", ".odt", ".pages", ".rtf":
 		return "", &Unsupported{"this word processor format is not read; save it as DOCX"}
 	default:
-		return "", &Unsupported{"not a supported type; only PDF, DOCX, HTML, Markdown and plain text (.txt) are read"}
+		return "", errUnsupported
 	}
+}
+
+var errUnsupported = &Unsupported{"not a supported type; only PDF, DOCX, PPTX, HTML, Markdown and plain text (.txt) are read"}
+
+// mayBeEmpty reports whether a file with no prose is ordinary, as the layouts and includes of a site are.
+func mayBeEmpty(f check.Format) bool { return f == check.HTML || f == check.Markdown }
+
+func isOffice(f check.Format) bool { return f == check.DOCX || f == check.PPTX }
+
+func checkSize(f check.Format, size int64) error {
+	switch {
+	case size == 0 && !mayBeEmpty(f):
+		return text.Unreadablef("the file is empty; replace it or remove it")
+	case size > text.MaxFileBytes:
+		return text.Unreadablef("the file is larger than the limit of %d MB; compress its pictures or split it", text.MaxFileBytes>>20)
+	case size > text.MaxSourceBytes && f != check.PDF && !isOffice(f):
+		return text.Unreadablef("the file is larger than the limit of %d MB for %s; split it, or move embedded pictures to files of their own", text.MaxSourceBytes>>20, f)
+	}
+	return nil
 }
 
 const (
@@ -71,26 +76,24 @@ const (
 	oleEncrypted = "E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00a\x00c\x00k\x00a\x00g\x00e"
 )
 
-var errPassword = unreadable("it is protected by a password; save a copy without one")
-
 // checkSignature refuses a file whose first bytes show that it is not what its name says.
-func checkSignature(f format, data []byte) error {
+func checkSignature(f check.Format, data []byte) error {
 	begins := func(signature string) bool { return bytes.HasPrefix(data, []byte(signature)) }
 	switch {
 	case begins(oleSignature) && bytes.Contains(data, []byte(oleEncrypted)):
-		return errPassword
+		return text.ErrPassword
 	case begins(oleSignature):
-		return unreadable("it is named as %s but is an old Office file, such as a .doc; open it and save it as DOCX", f)
+		return text.Unreadablef("it is named as %s but is an old Office file, such as a .doc; open it and save it as DOCX", f)
 	case begins(rtfSignature):
-		return unreadable("it is named as %s but is Rich Text (RTF); open it and save it as DOCX", f)
-	case begins(pdfSignature) && f != formatPDF:
-		return unreadable("it is named as %s but is a PDF; rename it to end in .pdf", f)
-	case begins(zipSignature) && f != formatDOCX:
-		return unreadable("it is named as %s but is a ZIP archive or an Office file; if it is a Word document, rename it to end in .docx", f)
-	case f == formatDOCX && !begins(zipSignature),
+		return text.Unreadablef("it is named as %s but is Rich Text (RTF); open it and save it as DOCX", f)
+	case begins(pdfSignature) && f != check.PDF:
+		return text.Unreadablef("it is named as %s but is a PDF; rename it to end in .pdf", f)
+	case begins(zipSignature) && !isOffice(f):
+		return text.Unreadablef("it is named as %s but is a ZIP archive or an Office file; if it is a Word document, rename it to end in .docx", f)
+	case isOffice(f) && !begins(zipSignature),
 		// PDF readers allow up to 1,024 stray bytes before the signature.
-		f == formatPDF && !bytes.Contains(data[:min(len(data), 1024+len(pdfSignature))], []byte(pdfSignature)):
-		return unreadable("it is named as %[1]s but its content is something else; correct its name, or save it again as %[1]s", f)
+		f == check.PDF && !bytes.Contains(data[:min(len(data), 1024+len(pdfSignature))], []byte(pdfSignature)):
+		return text.Unreadablef("it is named as %[1]s but its content is something else; correct its name, or save it again as %[1]s", f)
 	}
 	return nil
 }

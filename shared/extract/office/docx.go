@@ -1,15 +1,18 @@
-package extract
+// Package office reads the text of a Word document.
+package office
 
 import (
 	"context"
 	"encoding/xml"
 	"slices"
+
+	"tidegate/shared/extract/text"
 )
 
-var errNotWord = unreadable("it is named as DOCX but holds no Word document; correct its name, or save it again from Word")
+var errNotWord = text.Unreadablef("it is named as DOCX but holds no Word document; correct its name, or save it again from Word")
 
-// readDOCX writes the body, and then the notes, headers and footers that the body refers to.
-func readDOCX(ctx context.Context, data []byte, out *prose) error {
+// ReadDOCX writes the body, and then the notes, headers and footers that the body refers to.
+func ReadDOCX(ctx context.Context, data []byte, out *text.Builder) error {
 	a, err := openArchive(data)
 	if err != nil {
 		return err
@@ -69,7 +72,7 @@ type wordDocument struct {
 type reference struct{ kind, id string }
 
 // readMargins writes each different header and footer once, although sections often repeat them.
-func (d *wordDocument) readMargins(ctx context.Context, a *archive, related []relationship, out *prose) error {
+func (d *wordDocument) readMargins(ctx context.Context, a *archive, related []relationship, out *text.Builder) error {
 	unread := map[string]string{}
 	for _, r := range related {
 		unread[r.id] = r.target
@@ -81,13 +84,13 @@ func (d *wordDocument) readMargins(ctx context.Context, a *archive, related []re
 			continue
 		}
 		delete(unread, id)
-		var margin prose
+		var margin text.Builder
 		if err := a.read(ctx, name, func(p *part, _ xml.StartElement) error { return d.readStory(p, &margin) }); err != nil {
 			return err
 		}
-		if text := margin.buf.String(); !written[text] {
-			written[text] = true
-			if err := out.write("\n\n" + text); err != nil {
+		if words := margin.String(); !written[words] {
+			written[words] = true
+			if err := out.Write("\n\n" + words); err != nil {
 				return err
 			}
 		}
@@ -136,7 +139,7 @@ func (s styles) read(p *part, _ xml.StartElement) error {
 
 // hides reports whether the style id hides text, where otherwise applies if it does not say.
 func (s styles) hides(id string, otherwise bool) bool {
-	for range MaxNesting { // a damaged file can base a style on itself
+	for range text.MaxNesting { // a damaged file can base a style on itself
 		found, ok := s[id]
 		if !ok || id == "" {
 			break

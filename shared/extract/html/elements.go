@@ -1,8 +1,10 @@
-package extract
+package html
 
 import (
 	"slices"
 	"strings"
+
+	"tidegate/shared/extract/text"
 )
 
 type element struct {
@@ -81,19 +83,11 @@ var (
 		"rb": rubyEnd, "rt": rubyEnd, "rp": rubyEnd,
 	}
 
-	blockElements = setOf(`address article aside blockquote caption center dd details dialog div dl dt fieldset
+	blockElements = text.SetOf(`address article aside blockquote caption center dd details dialog div dl dt fieldset
 		figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre search section
 		summary table tbody td tfoot th thead tr ul`)
-	boxElements    = setOf("button img input label")
-	voidElements   = setOf("area base basefont br col embed frame hr img input link meta param source track wbr")
-	unseenElements = setOf(`audio canvas datalist del iframe math noembed noframes noscript object pre rp rt script
+	boxElements    = text.SetOf("button img input label")
+	voidElements   = text.SetOf("area base basefont br col embed frame hr img input link meta param source track wbr")
+	unseenElements = text.SetOf(`audio canvas datalist del iframe math noembed noframes noscript object pre rp rt script
 		select style svg template textarea title video xml xmp`)
 )
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}

@@ -1,19 +1,21 @@
-package extract
+package office
 
 import (
 	"encoding/xml"
 	"strings"
+
+	"tidegate/shared/extract/text"
 )
 
 // A story is one flow of paragraphs in a DOCX: the body, the notes, a header or a text box.
 type story struct {
 	*wordDocument
 	part   *part
-	out    *prose
+	out    *text.Builder
 	pieces int // how many pieces of text have been written
 
-	boxes     prose // text boxes wait here for the end of their paragraph, so as not to split a sentence
-	hiddenPar bool  // the paragraph's style hides its runs
+	boxes     text.Builder // text boxes wait here for the end of their paragraph, so as not to split a sentence
+	hiddenPar bool         // the paragraph's style hides its runs
 	hiddenRun bool
 	runsOn    bool // the paragraph's mark is deleted, so the next paragraph continues it
 
@@ -21,9 +23,9 @@ type story struct {
 	fields, codeAt int
 }
 
-func (d *wordDocument) readStory(p *part, out *prose) error {
+func (d *wordDocument) readStory(p *part, out *text.Builder) error {
 	s := &story{wordDocument: d, part: p, out: out}
-	out.separate(paragraphGap)
+	out.Separate(text.ParagraphGap)
 	return p.children(s.element)
 }
 
@@ -37,7 +39,7 @@ func (s *story) element(e xml.StartElement) error {
 	case "r":
 		return s.run()
 	case "t":
-		return s.part.characters(func(text string) error { return s.write(strings.Map(unwrap, text)) })
+		return s.part.characters(func(piece string) error { return s.write(text.Unwrap(piece)) })
 	case "tab", "ptab", "sym":
 		return s.write(" ")
 	case "br", "cr":
@@ -57,10 +59,10 @@ func (s *story) element(e xml.StartElement) error {
 	case "headerReference", "footerReference":
 		s.margins = append(s.margins, attribute(e, "id"))
 	case "tc":
-		s.out.separate(paragraphGap)
+		s.out.Separate(text.ParagraphGap)
 		return s.part.children(s.element)
 	case "altChunk":
-		return unreadable("part of it is an embedded page that Word has not converted yet; open it in Word and save it again")
+		return text.Unreadablef("part of it is an embedded page that Word has not converted yet; open it in Word and save it again")
 	case "del", "moveFrom", "rt", "sdtPr", "sectPrChange":
 		// Deleted text, pronunciation guides and settings.
 	default:
@@ -76,7 +78,7 @@ func (s *story) write(text string) error {
 		return nil
 	}
 	s.pieces++
-	return s.out.write(text)
+	return s.out.Write(text)
 }
 
 func (s *story) paragraph() error {
@@ -90,12 +92,12 @@ func (s *story) paragraph() error {
 	if err != nil {
 		return err
 	}
-	if boxes := s.boxes.buf.String(); boxes != "" {
-		s.boxes = prose{}
-		return s.out.write("\n\n" + boxes + "\n\n")
+	if boxes := s.boxes.String(); boxes != "" {
+		s.boxes = text.Builder{}
+		return s.out.Write("\n\n" + boxes + "\n\n")
 	}
 	if !s.runsOn {
-		s.out.separate(paragraphGap)
+		s.out.Separate(text.ParagraphGap)
 	}
 	return nil
 }

@@ -1,4 +1,5 @@
-package extract
+// Package markdown reads the prose of a Markdown page.
+package markdown
 
 import (
 	"bytes"
@@ -10,9 +11,13 @@ import (
 	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/renderer/html"
+	render "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/text/encoding/unicode"
+
+	"tidegate/shared/extract/html"
+	"tidegate/shared/extract/plain"
+	"tidegate/shared/extract/text"
 )
 
 // first is a priority ahead of all of goldmark's own parsers and renderers.
@@ -24,16 +29,16 @@ var markdown = goldmark.New(
 		parser.WithInlineParsers(util.Prioritized(meterHooks{}, first)),
 		parser.WithParagraphTransformers(util.Prioritized(meterHooks{}, first)),
 	),
-	goldmark.WithRendererOptions(html.WithUnsafe(), renderer.WithNodeRenderers(util.Prioritized(proseOnly{}, first))),
+	goldmark.WithRendererOptions(render.WithUnsafe(), renderer.WithNodeRenderers(util.Prioritized(proseOnly{}, first))),
 )
 
-// readMarkdown goes by way of HTML, so that tags inside the Markdown follow the same rules as in a page.
-func readMarkdown(ctx context.Context, data []byte, out *prose) error {
-	source, err := decode(data, unicode.UTF8)
+// Read goes by way of HTML, so that tags inside the Markdown follow the same rules as in a page.
+func Read(ctx context.Context, data []byte, out *text.Builder) error {
+	source, err := plain.Decode(data, unicode.UTF8)
 	if err != nil {
 		return err
 	}
-	source = withoutFrontMatter(source)
+	source = html.WithoutFrontMatter(source)
 	m, err := newMeter(ctx, source)
 	if err != nil {
 		return err
@@ -43,7 +48,7 @@ func readMarkdown(ctx context.Context, data []byte, out *prose) error {
 	if err := markdown.Renderer().Render(&page, source, tree); err != nil {
 		return err
 	}
-	return writeHTML(ctx, &page, out)
+	return html.Write(ctx, &page, out)
 }
 
 // proseOnly renders a link as its words alone, since one long address may be referred to many times, and leaves out

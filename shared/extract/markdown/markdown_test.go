@@ -1,9 +1,13 @@
-package extract_test
+package markdown_test
 
-import "testing"
+import (
+	"testing"
+
+	"tidegate/shared/extract/extracttest"
+)
 
 func TestMarkdownGivesWhatAReaderSees(t *testing.T) {
-	examples{
+	extracttest.Examples{
 		"inline markup":      {"Pro**ject** _one_ `ls` \\*two\\* &amp; a < b", "Project one ls *two* & a < b"},
 		"links":              {"[a](http://x \"t\") [b][r] ![alt](p.png) <https://example.org>\n\n[r]: http://y", "a b https://example.org"},
 		"line breaks":        {"a\nb  \nc", "a b\nc"},
@@ -18,5 +22,5 @@ func TestMarkdownGivesWhatAReaderSees(t *testing.T) {
 		"TOML front matter":  {"+++\ntitle = \"x\"\n+++\na", "a"},
 		"prose inside rules": {"---\n\nFirst words.\n\n---\na", "First words.\n\na"},
 		"one rule":           {"---\nNote: a", "Note: a"},
-	}.check(t, "a.md", verbatim)
+	}.Check(t, "a.md", extracttest.Verbatim)
 }

@@ -1,4 +1,5 @@
-package extract
+// Package html reads the prose of a web page.
+package html
 
 import (
 	"bytes"
@@ -9,24 +10,28 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
+
+	"tidegate/shared/extract/plain"
+	"tidegate/shared/extract/text"
 )
 
-func readHTML(ctx context.Context, data []byte, out *prose) error {
+// Read writes the visible text of a page.
+func Read(ctx context.Context, data []byte, out *text.Builder) error {
 	// The library looks at 1,024 bytes, and would take an undeclared page that is ASCII so far for Windows-1252. One
 	// character of UTF-8 in front makes UTF-8 its default.
 	enc, _, _ := charset.DetermineEncoding(append([]byte("é"), data[:min(len(data), 1024)]...), "")
-	source, err := decode(data, enc)
+	source, err := plain.Decode(data, enc)
 	if err != nil {
 		return err
 	}
-	return writeHTML(ctx, bytes.NewReader(withoutFrontMatter(source)), out)
+	return Write(ctx, bytes.NewReader(WithoutFrontMatter(source)), out)
 }
 
-// writeHTML writes the visible text of a page. It builds no tree, because the standard's repair of misnested tags
+// Write writes the visible text of a page. It builds no tree, because the standard's repair of misnested tags
 // turns a few kilobytes of them into millions of nodes.
-func writeHTML(ctx context.Context, source io.Reader, out *prose) error {
+func Write(ctx context.Context, source io.Reader, out *text.Builder) error {
 	tokens := html.NewTokenizer(source)
-	tokens.SetMaxBuf(maxTokenBytes)
+	tokens.SetMaxBuf(text.MaxTokenBytes)
 	var open openElements
 	for ctx.Err() == nil {
 		var err error
@@ -35,10 +40,10 @@ func writeHTML(ctx context.Context, source io.Reader, out *prose) error {
 			if errors.Is(tokens.Err(), io.EOF) {
 				return nil
 			}
-			return errTokenTooLong
+			return text.ErrTokenTooLong
 		case html.TextToken:
 			if !open.hidden() {
-				err = out.write(strings.Map(unwrap, string(tokens.Text())))
+				err = out.Write(text.Unwrap(string(tokens.Text())))
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
 			tag := tokens.Token()
@@ -46,23 +51,23 @@ func writeHTML(ctx context.Context, source io.Reader, out *prose) error {
 			open.endImplied(tag.Data)
 			e := element{name: tag.Data, block: blockElements[tag.Data], hidden: open.hidden() || hides(tag)}
 			if endsSibling := len(open) < depth; !e.hidden || (endsSibling && !open.hidden()) {
-				out.separate(gapAround(e.name))
+				out.Separate(gapAround(e.name))
 			}
 			if e.name == "br" && !e.hidden {
-				err = out.write("\n")
+				err = out.Write("\n")
 			}
 			if kind == html.SelfClosingTagToken {
 				tokens.NextIsNotRawText()
 			} else if !voidElements[e.name] {
 				open = append(open, e)
 			}
-			if len(open) > MaxNesting {
-				err = errTooDeep
+			if len(open) > text.MaxNesting {
+				err = text.ErrTooDeep
 			}
 		case html.EndTagToken:
 			name, _ := tokens.TagName()
 			if hidden := open.end(string(name)); !hidden {
-				out.separate(gapAround(string(name)))
+				out.Separate(gapAround(string(name)))
 			}
 		default: // comments and the doctype
 		}
@@ -73,22 +78,14 @@ func writeHTML(ctx context.Context, source io.Reader, out *prose) error {
 	return ctx.Err()
 }
 
-// unwrap turns the line ends of the source into the spaces that a browser shows.
-func unwrap(r rune) rune {
-	if r == '\n' || r == '\f' {
-		return ' '
-	}
-	return r
-}
-
-func gapAround(name string) gap {
+func gapAround(name string) text.Gap {
 	switch {
 	case blockElements[name]:
-		return paragraphGap
+		return text.ParagraphGap
 	case boxElements[name]:
-		return wordGap
+		return text.WordGap
 	}
-	return noGap
+	return text.NoGap
 }
 
 // hides reports whether the content of tag is out of sight, or is not prose. Style sheets are not applied.

@@ -1,12 +1,14 @@
-package extract_test
+package html_test
 
 import (
 	"strings"
 	"testing"
+
+	"tidegate/shared/extract/extracttest"
 )
 
 func TestHTMLGivesWhatAReaderSees(t *testing.T) {
-	examples{
+	extracttest.Examples{
 		"inline tags":        {"<p>Pro<b>ject</b> &amp; <a href=x>plan</a>&nbsp;&#233;", "Project & plan é"},
 		"blocks":             {"a<div>b<p>c</p>d</div><table><tr><td>e<td>f</table>", "a\n\nb\n\nc\n\nd\n\ne\n\nf"},
 		"line breaks":        {"a<br>\nb<br/> <br>c\n\nd", "a\nb\n\nc d"},
@@ -23,5 +25,5 @@ func TestHTMLGivesWhatAReaderSees(t *testing.T) {
 		"controls":           {"<label>Name</label><select><option>x</select><button>Go</button>", "Name Go"},
 		"front matter":       {"---\nlayout: page\n---\n<p>a", "a"},
 		"many unclosed":      {strings.Repeat("<p><font>", 2000) + strings.Repeat("<li><a>", 2000) + "a", "a"},
-	}.check(t, "a.html", verbatim)
+	}.Check(t, "a.html", extracttest.Verbatim)
 }

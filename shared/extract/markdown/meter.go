@@ -1,4 +1,4 @@
-package extract
+package markdown
 
 import (
 	"bytes"
@@ -6,7 +6,9 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	source "github.com/yuin/goldmark/text"
+
+	"tidegate/shared/extract/text"
 )
 
 // goldmark's time is quadratic in each of the first three, and its memory is proportional to the steps it takes.
@@ -21,15 +23,15 @@ const (
 )
 
 var (
-	errParagraphTooBig = unreadable("one paragraph or table has more than the limit of %d lines or %d formatting marks; break it up with blank lines", maxParagraphLines, maxParagraphMarks)
-	errTooMuchMarkdown = unreadable("it has too many lines, table cells or formatting marks; split it into shorter documents")
+	errParagraphTooBig = text.Unreadablef("one paragraph or table has more than the limit of %d lines or %d formatting marks; break it up with blank lines", maxParagraphLines, maxParagraphMarks)
+	errTooMuchMarkdown = text.Unreadablef("it has too many lines, table cells or formatting marks; split it into shorter documents")
 	meterKey           = parser.NewContextKey()
 )
 
 // A meter holds one run of goldmark's parser to the limits. The parser takes no context and returns no error, so the
 // meter stops it by panicking with the error to report.
 type meter struct {
-	text.Reader
+	source.Reader
 	ctx   context.Context
 	state parser.Context
 	steps int
@@ -37,11 +39,11 @@ type meter struct {
 	marks int
 }
 
-func newMeter(ctx context.Context, source []byte) (*meter, error) {
-	if bytes.Count(source, []byte("[^")) > maxFootnoteMarks {
+func newMeter(ctx context.Context, data []byte) (*meter, error) {
+	if bytes.Count(data, []byte("[^")) > maxFootnoteMarks {
 		return nil, errTooMuchMarkdown
 	}
-	m := &meter{Reader: text.NewReader(source), ctx: ctx, state: parser.NewContext()}
+	m := &meter{Reader: source.NewReader(data), ctx: ctx, state: parser.NewContext()}
 	m.state.Set(meterKey, m)
 	return m, nil
 }
@@ -56,9 +58,9 @@ func (m *meter) spend(steps int) {
 }
 
 // PeekLine is called by the parser for every block that a line opens or continues.
-func (m *meter) PeekLine() ([]byte, text.Segment) {
-	if len(m.state.OpenedBlocks()) > MaxNesting {
-		panic(errTooDeep)
+func (m *meter) PeekLine() ([]byte, source.Segment) {
+	if len(m.state.OpenedBlocks()) > text.MaxNesting {
+		panic(text.ErrTooDeep)
 	}
 	m.spend(1)
 	return m.Reader.PeekLine()
@@ -68,14 +70,14 @@ func (m *meter) PeekLine() ([]byte, text.Segment) {
 type meterHooks struct{}
 
 // Transform implements parser.ParagraphTransformer. Any paragraph may become a table, with every row padded to the widest.
-func (meterHooks) Transform(paragraph *ast.Paragraph, source text.Reader, state parser.Context) {
+func (meterHooks) Transform(paragraph *ast.Paragraph, reader source.Reader, state parser.Context) {
 	lines := paragraph.Lines()
 	if lines.Len() > maxParagraphLines {
 		panic(errParagraphTooBig)
 	}
 	columns := 0
 	for _, line := range lines.Sliced(0, lines.Len()) {
-		columns = max(columns, bytes.Count(line.Value(source.Source()), []byte("|")))
+		columns = max(columns, bytes.Count(line.Value(reader.Source()), []byte("|")))
 	}
 	state.Get(meterKey).(*meter).spend(columns * lines.Len() * stepsPerNode)
 }
@@ -84,7 +86,7 @@ func (meterHooks) Transform(paragraph *ast.Paragraph, source text.Reader, state 
 func (meterHooks) Trigger() []byte { return []byte("*_~`[]<!") }
 
 // Parse implements parser.InlineParser.
-func (meterHooks) Parse(block ast.Node, source text.Reader, state parser.Context) ast.Node {
+func (meterHooks) Parse(block ast.Node, reader source.Reader, state parser.Context) ast.Node {
 	m := state.Get(meterKey).(*meter)
 	if block != m.block {
 		m.block, m.marks = block, 0
@@ -93,7 +95,7 @@ func (meterHooks) Parse(block ast.Node, source text.Reader, state parser.Context
 		panic(errParagraphTooBig)
 	}
 	// The search for this mark's partner may run to the end of the block.
-	_, at := source.Position()
+	_, at := reader.Position()
 	lines := block.Lines()
 	m.spend(stepsPerNode + (lines.At(lines.Len()-1).Stop-at.Start)/bytesPerStep)
 	return nil

@@ -1,4 +1,4 @@
-package extract
+package html
 
 import (
 	"bytes"
@@ -8,9 +8,9 @@ import (
 // setting matches the start of a line of YAML or TOML: a key, or a table's name.
 var setting = regexp.MustCompile(`^(["']?[\pL\pN_][\pL\pN_ .-]*["']? *[:=]|\[[\[\w.-]+\]+$)`)
 
-// withoutFrontMatter drops the settings that site generators keep at the top of a page, between lines of --- or +++.
+// WithoutFrontMatter drops the settings that site generators keep at the top of a page, between lines of --- or +++.
 // Prose between two horizontal rules stays.
-func withoutFrontMatter(source []byte) []byte {
+func WithoutFrontMatter(source []byte) []byte {
 	first, rest, _ := bytes.Cut(bytes.TrimLeft(source, " \t\n"), []byte("\n"))
 	fence := string(bytes.TrimSpace(first))
 	if fence != "---" && fence != "+++" {

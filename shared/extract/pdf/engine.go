@@ -1,4 +1,4 @@
-package extract
+package pdf
 
 import (
 	"context"
@@ -11,6 +11,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"tidegate/shared/extract/text"
 )
 
 const (
@@ -18,16 +20,17 @@ const (
 	wasmPageBytes  = 64 << 10
 )
 
-// An engine runs PDFium in a WebAssembly sandbox with no access to files, for one document at a time.
-type engine struct {
+// An Engine runs PDFium in a WebAssembly sandbox with no access to files, for one document at a time.
+type Engine struct {
 	cacheDir string
 	turn     chan struct{} // whoever has filled it owns the fields below
 	pool     pdfium.Pool
 	cache    wazero.CompilationCache
 }
 
-func newEngine(cacheDir string) *engine {
-	return &engine{cacheDir: cacheDir, turn: make(chan struct{}, 1)}
+// NewEngine returns an Engine, which the caller must close. It keeps compiled code in cacheDir, if that is usable.
+func NewEngine(cacheDir string) *Engine {
+	return &Engine{cacheDir: cacheDir, turn: make(chan struct{}, 1)}
 }
 
 // An arena is the memory of one PDFium instance after another. It is allocated whole and once, because wazero's own
@@ -52,15 +55,15 @@ func (a *arena) Reallocate(size uint64) []byte {
 // Free implements experimental.LinearMemory.
 func (*arena) Free() {}
 
-// A session is one document's turn with PDFium, on an instance that no other document has touched.
-type session struct {
-	engine   *engine
+// A Session is one document's turn with PDFium, on an instance that no other document has touched.
+type Session struct {
+	engine   *Engine
 	instance pdfium.Pdfium
 	killed   bool
 }
 
-// acquire waits for a turn, and starts PDFium if it is not running. The caller must release the session.
-func (e *engine) acquire(ctx context.Context) (*session, error) {
+// Acquire waits for a turn, and starts PDFium if it is not running. The caller must release the session.
+func (e *Engine) Acquire(ctx context.Context) (*Session, error) {
 	select {
 	case e.turn <- struct{}{}:
 	case <-ctx.Done():
@@ -71,10 +74,10 @@ func (e *engine) acquire(ctx context.Context) (*session, error) {
 		<-e.turn
 		return nil, fmt.Errorf("start PDFium: %w", err)
 	}
-	return &session{engine: e, instance: instance}, nil
+	return &Session{engine: e, instance: instance}, nil
 }
 
-func (e *engine) instance(ctx context.Context) (pdfium.Pdfium, error) {
+func (e *Engine) instance(ctx context.Context) (pdfium.Pdfium, error) {
 	if e.pool == nil {
 		err := e.start(e.cacheDir)
 		if err != nil && e.cacheDir != "" { // a cache that is full, read-only or corrupt only costs time
@@ -87,7 +90,7 @@ func (e *engine) instance(ctx context.Context) (pdfium.Pdfium, error) {
 	return e.pool.GetInstanceWithContext(ctx)
 }
 
-func (e *engine) start(cacheDir string) (err error) {
+func (e *Engine) start(cacheDir string) (err error) {
 	config := wazero.NewRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithCloseOnContextDone(true).
@@ -109,7 +112,8 @@ func (e *engine) start(cacheDir string) (err error) {
 	return err
 }
 
-func (e *engine) close() (err error) {
+// Close waits for the PDF being read, if any, and frees PDFium.
+func (e *Engine) Close() (err error) {
 	e.turn <- struct{}{}
 	defer func() { <-e.turn }()
 	if e.pool != nil {
@@ -124,14 +128,14 @@ func (e *engine) close() (err error) {
 
 // guard calls use, and interrupts it when ctx ends. After a failure the instance is killed, since it may be in no
 // state to close.
-func (s *session) guard(ctx context.Context, use func() error) error {
+func (s *Session) guard(ctx context.Context, use func() error) error {
 	dead := make(chan struct{})
 	kill := func() {
 		_ = s.instance.Kill() // an instance that fails to close is dropped all the same
 		close(dead)
 	}
 	stop := context.AfterFunc(ctx, kill)
-	err := recovered(use)
+	err := text.Recovered(use)
 	if stop() {
 		if err == nil {
 			return nil
@@ -143,7 +147,8 @@ func (s *session) guard(ctx context.Context, use func() error) error {
 	return err
 }
 
-func (s *session) release() {
+// Release ends the turn.
+func (s *Session) Release() {
 	if !s.killed {
 		_ = s.instance.Close() // the text is already out, and the instance is not used again
 	}

@@ -1,8 +1,11 @@
-package extract_test
+package pdf_test
 
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -12,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/extract"
+	"tidegate/shared/extract/extracttest"
+	"tidegate/shared/extract/text"
 )
 
 // page draws lines of 10-point text. An empty line leaves a space, \200 is the ligature fi, and \225 a bullet.
@@ -57,18 +62,18 @@ func pdfOf(source string) string {
 }
 
 func TestPDFLinesBecomeParagraphs(t *testing.T) {
-	examples{
+	extracttest.Examples{
 		"ligature":      {`\200nd the of\200ce`, "find the office"},
 		"wrapped":       {"We open at nine on each\nMonday and close at five.", "We open at nine on each Monday and close at five."},
 		"spaced":        {"We open at nine daily.\n\nWe close at five daily.", "We open at nine daily.\n\nWe close at five daily."},
 		"short line":    {"Hours\nWe open at nine on weekdays.", "Hours\n\nWe open at nine on weekdays."},
 		"bullets":       {"\\225 your card\n\\225 your book", "your card\n\nyour book"},
 		"across a page": {"We open at nine and\n\n1\fclose at five.\n\n2", "We open at nine and close at five."},
-	}.check(t, "a.pdf", pdfOf)
+	}.Check(t, "a.pdf", pdfOf)
 }
 
 func TestALineEndHyphenStaysOnlyInACompound(t *testing.T) {
-	examples{
+	extracttest.Examples{
 		"one word":          {"the organi-\nsation", "the organisation"},
 		"compound":          {"a well-\nknown fact", "a well-known fact"},
 		"compound's end":    {"an evidence-\nbased plan", "an evidence-based plan"},
@@ -84,7 +89,7 @@ func TestALineEndHyphenStaysOnlyInACompound(t *testing.T) {
 		"dash":              {"we open -\nat nine", "we open - at nine"},
 		"across a page":     {"the organi-\fsation is well-\fknown", "the organisation is well-known"},
 		"twice in one word": {"inter-\nnational-\nisation", "internationalisation"},
-	}.check(t, "a.pdf", pdfOf)
+	}.Check(t, "a.pdf", pdfOf)
 }
 
 func TestAnUnreadablePDFSaysWhyAndTheNextOneIsRead(t *testing.T) {
@@ -102,28 +107,28 @@ func TestAnUnreadablePDFSaysWhyAndTheNextOneIsRead(t *testing.T) {
 		"unmapped glyph": {pdf("BT /Unmapped 10 Tf 50 800 Td <002B0048004F00030011> Tj ET"), "fonts"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			assertUnreadable(t, c.cause, "a.pdf", c.content)
-			assertText(t, "One\n\nTwo", "a.pdf", whole)
+			extracttest.AssertUnreadable(t, c.cause, "a.pdf", c.content)
+			extracttest.AssertText(t, "One\n\nTwo", "a.pdf", whole)
 		})
 	}
 }
 
 func TestAnInterruptedPDFDoesNotStopTheNext(t *testing.T) {
 	slow := pdf(strings.Repeat("q Q ", 2<<20) + page("Late"))
-	assertText(t, "Started", "a.pdf", pdf(page("Started")))
+	extracttest.AssertText(t, "Started", "a.pdf", pdf(page("Started")))
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	_, err := extractor.Text(ctx, "a.pdf", strings.NewReader(slow))
+	_, err := extracttest.Extractor.Read(ctx, "a.pdf", []byte(slow))
 	require.ErrorIs(t, err, context.DeadlineExceeded)
-	assertText(t, "Next", "a.pdf", pdf(page("Next")))
+	extracttest.AssertText(t, "Next", "a.pdf", pdf(page("Next")))
 
-	extractor.SetTimeLimit(50 * time.Millisecond)
-	_, err = read(t, "a.pdf", slow)
-	extractor.SetTimeLimit(extract.MaxDuration)
+	extracttest.Extractor.TimeLimit = 50 * time.Millisecond
+	_, err = extracttest.Read(t, "a.pdf", slow)
+	extracttest.Extractor.TimeLimit = text.MaxDuration
 	require.ErrorAs(t, err, new(*extract.Unreadable))
 	require.ErrorContains(t, err, "took longer")
-	assertText(t, "Next", "a.pdf", pdf(page("Next")))
+	extracttest.AssertText(t, "Next", "a.pdf", pdf(page("Next")))
 }
 
 func TestConcurrentDocumentsKeepTheirOwnText(t *testing.T) {
@@ -132,11 +137,28 @@ func TestConcurrentDocumentsKeepTheirOwnText(t *testing.T) {
 		want := fmt.Sprint("Document ", i)
 		for key, content := range map[string]string{"a.pdf": pdf(page(want)), "a.md": want} {
 			readers.Go(func() {
-				text, err := read(t, key, content)
+				prose, err := extracttest.Read(t, key, content)
 				assert.NoError(t, err)
-				assert.Equal(t, want, text)
+				assert.Equal(t, want, prose.Text)
 			})
 		}
 	}
 	readers.Wait()
+}
+
+func TestTheExampleDocumentsAreReadable(t *testing.T) {
+	folder, extensions := os.DirFS("../../../examples/documents"), map[string]bool{}
+	require.NoError(t, fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || extract.Ignored(name) {
+			return err
+		}
+		content, err := fs.ReadFile(folder, name)
+		require.NoError(t, err)
+		prose, err := extracttest.Read(t, name, string(content))
+		require.NoError(t, err, name)
+		assert.Contains(t, prose.Text, "Alderwick", name)
+		extensions[filepath.Ext(name)] = true
+		return nil
+	}))
+	assert.GreaterOrEqual(t, len(extensions), 5)
 }

@@ -1,9 +1,11 @@
-package extract
+package pdf
 
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"tidegate/shared/extract/text"
 )
 
 // lineEndHyphen is what PDFium gives for a hyphen and the line break after it, in "organi-sation" and "well-known" alike.
@@ -11,11 +13,11 @@ const lineEndHyphen = '\x02'
 
 // Words that usually keep their hyphen in an English compound, and endings that never take one.
 var (
-	compoundStarts = setOf(`all cross full half high ill long low non self short well
+	compoundStarts = text.SetOf(`all cross full half high ill long low non self short well
 		twenty thirty forty fifty sixty seventy eighty ninety`)
-	compoundEnds = setOf(`based class date driven facing free friendly funded known led level making old owned party
+	compoundEnds = text.SetOf(`based class date driven facing free friendly funded known led level making old owned party
 		quality related risk scale specific term time up`)
-	endings = setOf(`able age ed en ening ens er est ing ish ishly ity less ly ness s
+	endings = text.SetOf(`able age ed en ening ens er est ing ish ishly ity less ly ness s
 		cut cuts hand land lands light lighted lighting lights sense way ways fall list listed word words road roads`)
 )
 

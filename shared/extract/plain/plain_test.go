@@ -1,4 +1,4 @@
-package extract_test
+package plain_test
 
 import (
 	"strings"
@@ -8,25 +8,16 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
+
+	"tidegate/shared/extract/extracttest"
 )
 
 func encoded(enc encoding.Encoding, text string) string {
-	return must(enc.NewEncoder().String(text))
-}
-
-func utf16LE(text string) string {
-	return encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), text)
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+	return extracttest.Must(enc.NewEncoder().String(text))
 }
 
 func TestTextIsNormalised(t *testing.T) {
-	examples{
+	extracttest.Examples{
 		"spaces":            {" a \t b\u00A0c\u2009d ", "a b c d"},
 		"lines":             {"\n\na \nb\n \n\n\nc\fd\u2028e\n", "a\nb\n\nc\n\nd\ne"},
 		"accents":           {"cafe\u0301 cafe\u200B\u0301", "café café"},
@@ -36,7 +27,7 @@ func TestTextIsNormalised(t *testing.T) {
 		"colour codes":      {"\x1b[1;32mOpen\x1b[0m today", "Open today"},
 		"needed joiners":    {"می\u200Cخواهم 👩\u200D🚒", "می\u200Cخواهم 👩\u200D🚒"},
 		"what a reader saw": {"m² ½ “quoted” – \uFFFD", "m² ½ “quoted” – \uFFFD"},
-	}.check(t, "a.txt", verbatim)
+	}.Check(t, "a.txt", extracttest.Verbatim)
 }
 
 func TestFilesAsPeopleSaveThemGiveTheCleanText(t *testing.T) {
@@ -51,34 +42,34 @@ func TestFilesAsPeopleSaveThemGiveTheCleanText(t *testing.T) {
 			"CRLF":           strings.ReplaceAll(clean, "\n", "\r\n"),
 			"CR":             strings.ReplaceAll(clean, "\n", "\r"),
 			"UTF-8 mark":     "\uFEFF" + clean,
-			"UTF-16LE":       utf16LE("\uFEFF" + clean),
+			"UTF-16LE":       extracttest.UTF16LE("\uFEFF" + clean),
 			"UTF-16BE":       encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
 			"late non-ASCII": strings.Repeat("\n", 2000) + strings.TrimPrefix(clean, `<meta charset="utf-8">`),
 		} {
-			t.Run(key+" "+how, func(t *testing.T) { assertText(t, want, key, saved) })
+			t.Run(key+" "+how, func(t *testing.T) { extracttest.AssertText(t, want, key, saved) })
 		}
 	}
 }
 
 func TestUndeclaredUTF8IsReadWhereverItsFirstAccentFalls(t *testing.T) {
 	for padding := 1010; padding < 1030; padding++ {
-		assertText(t, "€ é", "a.html", strings.Repeat(" ", padding)+"€ é")
+		extracttest.AssertText(t, "€ é", "a.html", strings.Repeat(" ", padding)+"€ é")
 	}
-	assertText(t, "café", "a.html", "café")
+	extracttest.AssertText(t, "café", "a.html", "café")
 }
 
 func TestAPageIsReadInTheCharsetItDeclares(t *testing.T) {
-	examples{
+	extracttest.Examples{
 		"Windows-1252": {encoded(charmap.Windows1252, `<meta charset="windows-1252"><p>It’s a café`), "It’s a café"},
 		"http-equiv":   {encoded(charmap.ISO8859_2, `<meta http-equiv="Content-Type" content="text/html; charset=iso-8859-2">Łódź`), "Łódź"},
 		"Shift JIS":    {encoded(japanese.ShiftJIS, `<meta charset=shift_jis>図書館`), "図書館"},
 		"mark first":   {"\uFEFF<meta charset=windows-1252>café", "café"},
-	}.check(t, "a.html", verbatim)
+	}.Check(t, "a.html", extracttest.Verbatim)
 }
 
 func TestAnUnknownEncodingIsRefusedRatherThanGuessed(t *testing.T) {
-	assertUnreadable(t, "line 2 is not valid UTF-8", "a.txt", "Menu\r\ncaf\xe9 open")
-	assertUnreadable(t, "line 1 is not valid UTF-8", "a.md", "\uFEFFcaf\xe9 open")
-	assertUnreadable(t, "line 1 is not valid UTF-8", "a.html", "<meta charset=utf-8>caf\xe9 open")
-	assertUnreadable(t, "UTF-16 with no byte-order mark", "a.txt", utf16LE("Hello"))
+	extracttest.AssertUnreadable(t, "line 2 is not valid UTF-8", "a.txt", "Menu\r\ncaf\xe9 open")
+	extracttest.AssertUnreadable(t, "line 1 is not valid UTF-8", "a.md", "\uFEFFcaf\xe9 open")
+	extracttest.AssertUnreadable(t, "line 1 is not valid UTF-8", "a.html", "<meta charset=utf-8>caf\xe9 open")
+	extracttest.AssertUnreadable(t, "UTF-16 with no byte-order mark", "a.txt", extracttest.UTF16LE("Hello"))
 }

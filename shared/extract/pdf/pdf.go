@@ -1,4 +1,5 @@
-package extract
+// Package pdf reads the text of a PDF, with PDFium.
+package pdf
 
 import (
 	"bytes"
@@ -14,38 +15,39 @@ import (
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
+
+	"tidegate/shared/extract/text"
 )
 
-var errTruncated = unreadable("the file is truncated or damaged; copy it again, or save a new copy")
-
-func (s *session) readPDF(ctx context.Context, data []byte, out *prose) error {
+// Read writes the text of a PDF.
+func (s *Session) Read(ctx context.Context, data []byte, out *text.Builder) error {
 	// PDFium would quietly rebuild what it can of a file that was cut short.
 	if end := bytes.LastIndex(data, []byte("%%EOF")); end < 0 || bytes.Contains(data[end:], []byte(" obj")) {
-		return errTruncated
+		return text.ErrTruncated
 	}
 	var lines []line
 	err := s.guard(ctx, func() (err error) {
 		lines, err = readLines(s.instance, data)
 		return err
 	})
-	if _, ok := errors.AsType[*Unreadable](err); ok {
+	if _, ok := errors.AsType[*text.Unreadable](err); ok {
 		return err
 	}
 	switch {
 	case errors.Is(err, pdferrors.ErrPassword):
-		return errPassword
+		return text.ErrPassword
 	case errors.Is(err, pdferrors.ErrSecurity):
-		return unreadable("it is protected by a certificate or by rights management; save a copy without protection")
+		return text.Unreadablef("it is protected by a certificate or by rights management; save a copy without protection")
 	case errors.Is(err, pdferrors.ErrFormat), errors.Is(err, pdferrors.ErrPage):
-		return errTruncated
+		return text.ErrTruncated
 	case err != nil:
-		return unreadable("it is damaged, or needs more than the limit of %d MB of memory; export it again, or split it", maxPDFiumBytes>>20)
+		return text.Unreadablef("it is damaged, or needs more than the limit of %d MB of memory; export it again, or split it", maxPDFiumBytes>>20)
 	case garbled(lines):
-		return unreadable("its fonts do not say which letters they draw, so it needs OCR; run text recognition on it, or export it again from the original")
+		return text.Unreadablef("its fonts do not say which letters they draw, so it needs OCR; run text recognition on it, or export it again from the original")
 	case !slices.ContainsFunc(lines, hasLetter): // a scan may have been stamped with page numbers
-		return unreadable("its pages hold images only, or nothing, so it needs OCR; run text recognition on it, or export it again from the original")
+		return text.Unreadablef("its pages hold images only, or nothing, so it needs OCR; run text recognition on it, or export it again from the original")
 	}
-	return out.write(mendHyphens(reflow(lines)))
+	return out.Write(mendHyphens(reflow(lines)))
 }
 
 func hasLetter(l line) bool { return strings.ContainsFunc(l.text, unicode.IsLetter) }
@@ -105,8 +107,8 @@ func (r *pdfReader) page(page requests.PageByIndex) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.characters += count.Count; r.characters > MaxTextBytes {
-		return nil, errTextTooLong
+	if r.characters += count.Count; r.characters > text.MaxTextBytes {
+		return nil, text.ErrTextTooLong
 	}
 	// Characters are fetched singly because PDFium's text of a whole page does not line up with their positions.
 	var lines []line

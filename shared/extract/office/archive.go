@@ -1,4 +1,4 @@
-package extract
+package office
 
 import (
 	"archive/zip"
@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"tidegate/shared/extract/text"
 )
 
 const (
@@ -33,11 +35,11 @@ type archive struct {
 func openArchive(data []byte) (*archive, error) {
 	// The entries are counted first because archive/zip loads them all.
 	if bytes.Count(data, []byte(zipEntry)) > maxArchiveFiles {
-		return nil, unreadable("it holds more than the limit of %d embedded files; split it into shorter documents", maxArchiveFiles)
+		return nil, text.Unreadablef("it holds more than the limit of %d embedded files; split it into shorter documents", maxArchiveFiles)
 	}
 	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return nil, errTruncated
+		return nil, text.ErrTruncated
 	}
 	a := &archive{files: map[string]*zip.File{}}
 	for _, f := range z.File {
@@ -84,8 +86,8 @@ func (a *archive) relationships(ctx context.Context, name string) ([]relationshi
 func (a *archive) read(ctx context.Context, name string, visit func(*part, xml.StartElement) error) error {
 	// archive/zip fails a file that unpacks to more than it declares.
 	f := a.files[name]
-	if f.UncompressedSize64 > MaxUnpackedBytes-a.unpacked {
-		return unreadable("it unpacks to more than the limit of %d MB; split it into shorter documents", MaxUnpackedBytes>>20)
+	if f.UncompressedSize64 > text.MaxUnpackedBytes-a.unpacked {
+		return text.Unreadablef("it unpacks to more than the limit of %d MB; split it into shorter documents", text.MaxUnpackedBytes>>20)
 	}
 	a.unpacked += f.UncompressedSize64
 	content, err := f.Open()
@@ -116,15 +118,15 @@ func (p *part) next() (xml.Token, error) {
 	if err := p.ctx.Err(); err != nil {
 		return nil, err
 	}
-	p.source.N = maxTokenBytes
+	p.source.N = text.MaxTokenBytes
 	token, err := p.decoder.Token()
 	if p.source.N == 0 {
-		return nil, errTokenTooLong
+		return nil, text.ErrTokenTooLong
 	}
 	switch token := token.(type) {
 	case xml.StartElement:
-		if p.depth++; p.depth > MaxNesting {
-			return nil, errTooDeep
+		if p.depth++; p.depth > text.MaxNesting {
+			return nil, text.ErrTooDeep
 		}
 		if len(token.Attr) > maxAttributes {
 			return nil, errors.New("too many attributes")

@@ -1,0 +1,66 @@
+// Package extracttest helps the tests of each format to read a document as the product does.
+package extracttest
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"tidegate/shared/check"
+	"tidegate/shared/extract"
+)
+
+// Extractor is shared, because compiling PDFium takes seconds.
+var Extractor = extract.New("")
+
+// Read returns the prose of the document named key.
+func Read(t testing.TB, key, content string) (check.Prose, error) {
+	t.Helper()
+	return Extractor.Read(t.Context(), key, []byte(content))
+}
+
+// AssertText asserts that the document gives the text want.
+func AssertText(t testing.TB, want, key, content string) {
+	t.Helper()
+	prose, err := Read(t, key, content)
+	require.NoError(t, err)
+	assert.Equal(t, want, prose.Text)
+}
+
+// AssertUnreadable asserts that the document is unreadable, for a reason that holds cause.
+func AssertUnreadable(t testing.TB, cause, key, content string) {
+	t.Helper()
+	_, err := Read(t, key, content)
+	var verdict *extract.Unreadable
+	require.ErrorAs(t, err, &verdict)
+	assert.Contains(t, verdict.Reason, cause)
+}
+
+// Examples holds, by name, a source and then the text that it must give.
+type Examples map[string][2]string
+
+// Check asserts that each example gives its text, once build has made its source into a document named key.
+func (e Examples) Check(t *testing.T, key string, build func(string) string) {
+	t.Helper()
+	for name, example := range e {
+		t.Run(name, func(t *testing.T) { AssertText(t, example[1], key, build(example[0])) })
+	}
+}
+
+// Verbatim builds the document that is its own source.
+func Verbatim(source string) string { return source }
+
+// UTF16LE encodes text as Windows does, with no byte-order mark of its own.
+func UTF16LE(text string) string {
+	return Must(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(text))
+}
+
+// Must returns value, and panics if err is not nil.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -1,0 +1,33 @@
+package text
+
+import "fmt"
+
+// Unreadable is the error for a document whose text cannot be read. Reason gives an editor the cause and the next step.
+type Unreadable struct{ Reason string }
+
+func (u *Unreadable) Error() string { return u.Reason }
+
+// Unreadablef returns an *Unreadable with the formatted reason.
+func Unreadablef(format string, args ...any) error {
+	return &Unreadable{Reason: fmt.Sprintf(format, args...)}
+}
+
+// The verdicts that several formats share.
+var (
+	ErrPassword  = Unreadablef("it is protected by a password; save a copy without one")
+	ErrTruncated = Unreadablef("the file is truncated or damaged; copy it again, or save a new copy")
+)
+
+// Recovered returns the error of parse, or its panic as an error.
+func Recovered(parse func() error) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = cause
+		default:
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return parse()
+}
