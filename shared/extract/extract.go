@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"tidegate/shared/check"
 	"tidegate/shared/extract/html"
@@ -32,20 +31,31 @@ var errNoText = text.Unreadablef("it holds no text; add some, or exclude it from
 
 // Extractor reads documents. It is safe for concurrent use; PDFs take turns.
 type Extractor struct {
-	// TimeLimit is how long one document may take. New sets it to text.MaxDuration.
-	TimeLimit time.Duration
-
 	pdfium *pdf.Engine
 }
 
 // New returns an Extractor, which the caller must close. PDFium starts at the first PDF, and starts faster if its
 // compiled code is kept in cacheDir. An empty or unusable cacheDir means no cache.
 func New(cacheDir string) *Extractor {
-	return &Extractor{TimeLimit: text.MaxDuration, pdfium: pdf.NewEngine(cacheDir)}
+	return &Extractor{pdfium: pdf.NewEngine(cacheDir)}
 }
 
 // Close waits for the PDF being read, if any, and frees PDFium.
 func (e *Extractor) Close() error { return e.pdfium.Close() }
+
+// Prepare does beforehand what the first document like key would have to wait for: for a PDF, it starts PDFium.
+func (e *Extractor) Prepare(ctx context.Context, key string) error {
+	format, _ := check.FormatOf(key)
+	if format != check.PDF {
+		return nil
+	}
+	session, err := e.pdfium.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	session.Release()
+	return nil
+}
 
 // Text is Read for a caller that wants the text alone.
 func (e *Extractor) Text(ctx context.Context, key string, content io.Reader) (string, error) {
@@ -60,25 +70,19 @@ func (e *Extractor) Text(ctx context.Context, key string, content io.Reader) (st
 	return prose.Text, err
 }
 
-// Read returns the prose of the document named key. It is empty for an HTML or Markdown file that holds none.
+// Read returns the prose of the document named key. It is empty for an HTML or Markdown file that holds none. The
+// caller keeps the time limit, text.MaxDuration.
 //
 // An *Unsupported or *Unreadable error is a verdict on the document, and the prose may still name its unread pages. Any
 // other error (ctx ended, PDFium could not start) blames no document, and the call can be repeated.
 func (e *Extractor) Read(ctx context.Context, key string, data []byte) (check.Prose, error) {
-	format, err := formatOf(key)
-	if err != nil {
+	if err := Vet(key, data); err != nil {
 		return check.Prose{}, err
 	}
-	if err := checkSize(format, int64(len(data))); err != nil {
-		return check.Prose{}, err
-	}
-	if err := checkSignature(format, data); err != nil {
-		return check.Prose{}, err
-	}
+	format, _ := check.FormatOf(key)
 	var read readFunc
 	switch format {
 	case check.PDF:
-		// Neither the wait for a turn nor PDFium's start counts against the document's time.
 		session, err := e.pdfium.Acquire(ctx)
 		if err != nil {
 			return check.Prose{}, err
@@ -96,7 +100,7 @@ func (e *Extractor) Read(ctx context.Context, key string, data []byte) (check.Pr
 	default:
 		return check.Prose{}, errUnsupported
 	}
-	prose, err := e.run(ctx, read, data)
+	prose, err := run(ctx, read, data)
 	if err == nil && prose.Text == "" && !mayBeEmpty(format) {
 		return prose, errNoText
 	}
@@ -107,20 +111,15 @@ func (e *Extractor) Read(ctx context.Context, key string, data []byte) (check.Pr
 // goes wrong is the document's doing.
 type readFunc func(ctx context.Context, data []byte, out *text.Builder) error
 
-// run calls read within the time limit, and decides whether a failure is a verdict on the document.
-func (e *Extractor) run(ctx context.Context, read readFunc, data []byte) (check.Prose, error) {
-	limited, cancel := context.WithTimeout(ctx, e.TimeLimit)
-	defer cancel()
-
+// run calls read, and decides whether a failure is a verdict on the document.
+func run(ctx context.Context, read readFunc, data []byte) (check.Prose, error) {
 	var out text.Builder
-	err := text.Recovered(func() error { return read(limited, data, &out) })
+	err := text.Recovered(func() error { return read(ctx, data, &out) })
 	switch {
 	case ctx.Err() != nil:
 		return check.Prose{}, ctx.Err()
 	case err == nil:
 		return out.Prose()
-	case limited.Err() != nil:
-		return check.Prose{}, text.Unreadablef("reading it took longer than the limit of %g seconds; split it or save a simpler copy", e.TimeLimit.Seconds())
 	}
 	verdict, ok := errors.AsType[*Unreadable](err)
 	if !ok {

@@ -89,7 +89,7 @@ func TestOutsideFailuresBlameNoDocument(t *testing.T) {
 }
 
 func TestAPanicInAParserIsUnreadable(t *testing.T) {
-	_, err := extract.Run(extracttest.Extractor, t.Context(), func(context.Context, []byte, *text.Builder) error { panic("lost \x1b[2J") }, nil)
+	_, err := extract.Run(t.Context(), func(context.Context, []byte, *text.Builder) error { panic("lost \x1b[2J") }, nil)
 	var verdict *extract.Unreadable
 	require.ErrorAs(t, err, &verdict)
 	assert.Contains(t, verdict.Reason, "damaged")

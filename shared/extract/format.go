@@ -33,6 +33,16 @@ func Refuse(key string, size int64) error {
 	return checkSize(f, size)
 }
 
+// Vet is Refuse for a file that is at hand, and also refuses one that is not what its name says. No checker can use a
+// file that it refuses.
+func Vet(key string, data []byte) error {
+	if err := Refuse(key, int64(len(data))); err != nil {
+		return err
+	}
+	format, _ := check.FormatOf(key)
+	return checkSignature(format, data)
+}
+
 func formatOf(key string) (check.Format, error) {
 	format, known := check.FormatOf(key)
 	if known {

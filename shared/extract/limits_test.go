@@ -4,9 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
-	"tidegate/shared/extract"
 	"tidegate/shared/extract/extracttest"
 	"tidegate/shared/extract/text"
 )
@@ -33,14 +30,4 @@ func TestADocumentAtALimitIsRead(t *testing.T) {
 	longest := strings.Repeat("a", text.MaxTextBytes)
 	extracttest.AssertText(t, longest, "a.txt", longest)
 	extracttest.AssertText(t, "a", "a.html", strings.Repeat("<div>", text.MaxNesting)+"a")
-}
-
-func TestEveryParserStopsAtTheTimeLimit(t *testing.T) {
-	e := extract.New("")
-	e.TimeLimit = 0
-	for key, content := range map[string]string{"a.md": "a", "a.html": "a"} {
-		_, err := e.Read(t.Context(), key, []byte(content))
-		require.ErrorAs(t, err, new(*extract.Unreadable), key)
-		require.ErrorContains(t, err, "took longer", key)
-	}
 }

@@ -174,10 +174,6 @@ func TestADOCXPastALimitIsUnreadable(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { extracttest.AssertUnreadable(t, c.cause, name, c.content) })
 	}
-	e := extract.New("")
-	e.TimeLimit = 0
-	_, err := e.Read(t.Context(), "a.docx", []byte(docx(paragraph("a"))))
-	require.ErrorContains(t, err, "took longer")
 }
 
 func TestAnArchiveWithNoWordsOfWordIsUnreadable(t *testing.T) {

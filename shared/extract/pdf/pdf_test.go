@@ -16,7 +16,6 @@ import (
 
 	"tidegate/shared/extract"
 	"tidegate/shared/extract/extracttest"
-	"tidegate/shared/extract/text"
 )
 
 // page draws lines of 10-point text. An empty line leaves a space, \200 is the ligature fi, and \225 a bullet.
@@ -121,13 +120,6 @@ func TestAnInterruptedPDFDoesNotStopTheNext(t *testing.T) {
 	defer cancel()
 	_, err := extracttest.Extractor.Read(ctx, "a.pdf", []byte(slow))
 	require.ErrorIs(t, err, context.DeadlineExceeded)
-	extracttest.AssertText(t, "Next", "a.pdf", pdf(page("Next")))
-
-	extracttest.Extractor.TimeLimit = 50 * time.Millisecond
-	_, err = extracttest.Read(t, "a.pdf", slow)
-	extracttest.Extractor.TimeLimit = text.MaxDuration
-	require.ErrorAs(t, err, new(*extract.Unreadable))
-	require.ErrorContains(t, err, "took longer")
 	extracttest.AssertText(t, "Next", "a.pdf", pdf(page("Next")))
 }
 
