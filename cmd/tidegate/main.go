@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"tidegate/shared/app/builtin"
 )
 
 // The exit statuses.
@@ -56,6 +58,7 @@ Examples:
 Exit status: 0, all well; 1, something failed, was unreadable or ended in error; 2, the command could not do its job.`
 
 func main() {
+	builtin.ServeIfChild()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once, which loses nothing either
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))

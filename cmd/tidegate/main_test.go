@@ -15,6 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/check"
 	"tidegate/shared/report"
 	"tidegate/shared/sandbox"
@@ -31,6 +32,7 @@ var home string
 
 // The tests run their own binary as the program, so each has its own folder, environment and signals.
 func TestMain(m *testing.M) {
+	builtin.ServeIfChild()
 	if os.Getenv(asProgram) != "" {
 		main()
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/app/stack"
 	"tidegate/shared/app/submit"
 	"tidegate/shared/engine/dispatch"
@@ -20,6 +21,7 @@ import (
 )
 
 func main() {
+	builtin.ServeIfChild()
 	debug.SetMemoryLimit(1000 << 20) // the function has 1,536 MB
 	s, err := stack.FromEnv(context.Background())
 	if err != nil {

@@ -34,6 +34,9 @@ type Inspection struct {
 	Prose
 	// Unreadable, if set, says why no text could be read. Checkers that need none may still have results.
 	Unreadable string `json:"unreadable,omitempty"`
+	// OverLimit says that the reading or a checker passed a limit of time or memory. That depends on the machine as
+	// well as on the file, so `retry` takes the document up again.
+	OverLimit bool `json:"over_limit,omitempty"`
 	// Verdicts holds one for each built-in checker that was on, by its name.
 	Verdicts map[string]Verdict `json:"verdicts,omitempty"`
 }

@@ -3,20 +3,59 @@
 package builtin
 
 import (
+	"strings"
+
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/accessibility"
 	"tidegate/shared/config"
+	"tidegate/shared/extract/reader"
 )
 
-// All returns every built-in checker that the configuration has on. remoteText says whether a remote checker reads
-// the text, which turns off those that are set to `auto`.
-func All(c config.Config, remoteText bool) []check.Builtin {
+// Settings is the part of the configuration that the built-in checkers are made from. A reader process gets it as
+// JSON. None of its methods loads a dictionary or a parser.
+type Settings struct {
+	Language      string
+	Prose         config.Prose
+	Accessibility config.Accessibility
+	// RemoteText says whether a remote checker reads the text, which turns off those that are set to `auto`.
+	RemoteText bool
+}
+
+// For returns the settings that a configuration gives.
+func For(c config.Config, remoteText bool) Settings {
+	return Settings{Language: c.Language, Prose: c.Prose, Accessibility: c.Accessibility, RemoteText: remoteText}
+}
+
+// Checkers returns every built-in checker that is on.
+func (s Settings) Checkers() []check.Builtin {
 	var on []check.Builtin
 	add := func(enabled bool, checker check.Builtin) {
 		if enabled {
 			on = append(on, checker)
 		}
 	}
-	add(c.Accessibility.Enabled, accessibility.New(c.Accessibility))
+	add(s.Accessibility.Enabled, accessibility.New(s.Accessibility))
 	return on
 }
+
+// Names returns the names of the checkers that are on.
+func (s Settings) Names() []string {
+	var names []string
+	for _, checker := range s.Checkers() {
+		names = append(names, checker.Name())
+	}
+	return names
+}
+
+// Stamp changes whenever a checker is switched on or off, or its findings could change. It is empty if none is on.
+func (s Settings) Stamp() string {
+	var stamps []string
+	for _, checker := range s.Checkers() {
+		stamps = append(stamps, checker.Name()+"="+checker.Stamp())
+	}
+	return strings.Join(stamps, " ")
+}
+
+// ServeIfChild returns at once, unless this process was started as a reader. It then serves its parent and exits.
+// A program that uses a reader.Pool calls it first in main, and a test in TestMain.
+func ServeIfChild() { reader.ServeIfChild[Settings]() }
