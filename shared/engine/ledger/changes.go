@@ -36,15 +36,28 @@ func (l *Ledger) Changes(ctx context.Context, limit int) ([]Change, error) {
 	return first(values(ctx, l.Table, r, func(c *Change, sk string) { c.sk = sk }), limit)
 }
 
-// Acknowledge removes changes from the feed. The caller has stored whatever it made of them.
+// acknowledgeEvery spaces the commits of Acknowledge. The feed is one partition, which DynamoDB allows 1,000 write units
+// a second. A full commit takes 200, so this leaves half of them for those who add to the feed.
+const acknowledgeEvery = 400 * time.Millisecond
+
+// Acknowledge removes changes from the feed. The caller has stored whatever it made of them. If the deadline of ctx
+// comes near, it leaves the rest, and Changes returns them again.
 func (l *Ledger) Acknowledge(ctx context.Context, changes []Change) error {
+	deadline, limited := ctx.Deadline()
+	var next time.Time
 	for batch := range slices.Chunk(changes, table.MaxWrites) {
+		if limited && deadline.Sub(next) < 5*time.Second {
+			return nil
+		}
+		time.Sleep(time.Until(next))
+		next = time.Now().Add(acknowledgeEvery)
+
 		writes := make([]table.Write, len(batch))
 		for i, c := range batch {
 			writes[i] = table.Unset(table.Key{PK: changesPK, SK: c.sk})
 		}
 		if err := table.Retry(ctx, func() error { return l.Table.Commit(ctx, writes...) }); err != nil {
-			return err
+			return fmt.Errorf("acknowledging changes: %w", err)
 		}
 	}
 	return nil

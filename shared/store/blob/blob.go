@@ -4,10 +4,13 @@ package blob
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"iter"
+	"path"
+	"strings"
 	"time"
 )
 
@@ -16,7 +19,8 @@ type Source interface {
 	// Stat describes the object at key as it is now.
 	Stat(ctx context.Context, key string) (Object, error)
 
-	// Open returns the content at key, and describes the very version that it returns.
+	// Open returns the content at key, and describes the very version that it returns. Content that is stored
+	// compressed is unpacked, so there may be far more of it than the object's Size: the caller limits what it reads.
 	Open(ctx context.Context, key string) (io.ReadCloser, Object, error)
 
 	// List yields the objects whose keys begin with prefix and sort after the given key, in byte order.
@@ -50,7 +54,24 @@ var (
 	ErrNotFound = errors.New("no such object")
 	ErrDenied   = errors.New("access denied")
 	ErrArchived = errors.New("the object is archived")
+	// ErrDamaged comes from reading content that is stored compressed and cannot be unpacked.
+	ErrDamaged = errors.New("the object's gzip encoding is damaged")
 )
+
+// contentTypes are those of the files that Tidegate writes, so that a browser shows a report.
+var contentTypes = map[string]string{
+	".csv":   "text/csv; charset=utf-8",
+	".html":  "text/html; charset=utf-8",
+	".js":    "text/javascript; charset=utf-8",
+	".json":  "application/json",
+	".sarif": "application/sarif+json",
+	".txt":   "text/plain; charset=utf-8",
+}
+
+// ContentType returns the media type of one of Tidegate's own objects.
+func ContentType(key string) string {
+	return cmp.Or(contentTypes[strings.ToLower(path.Ext(key))], "application/octet-stream")
+}
 
 // Read returns the whole of an object that is known to be small.
 func Read(ctx context.Context, s Source, key string) ([]byte, error) {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"net/url"
-	"path"
 	"strings"
 	"time"
 
@@ -53,7 +52,7 @@ func (b *Bucket) Open(ctx context.Context, key string) (io.ReadCloser, blob.Obje
 	if err != nil {
 		return nil, blob.Object{}, b.readError(ctx, key, err)
 	}
-	return out.Body, describe(key, out.ETag, out.ContentLength, out.LastModified), nil
+	return unpack(out.Body, aws.ToString(out.ContentEncoding)), describe(key, out.ETag, out.ContentLength, out.LastModified), nil
 }
 
 // List implements blob.Source. It asks for a page only when the listing reaches it.
@@ -101,19 +100,10 @@ func nextPage(ctx context.Context, pages *s3.ListObjectsV2Paginator) ([]blob.Obj
 	return objects, nil
 }
 
-// contentTypes are those of the files that Tidegate writes, so that a browser shows a report.
-var contentTypes = map[string]*string{
-	".csv":  aws.String("text/csv; charset=utf-8"),
-	".html": aws.String("text/html; charset=utf-8"),
-	".js":   aws.String("text/javascript; charset=utf-8"),
-	".json": aws.String("application/json"),
-	".txt":  aws.String("text/plain; charset=utf-8"),
-}
-
 // Put implements blob.Store.
 func (b *Bucket) Put(ctx context.Context, key string, content io.ReadSeeker) error {
-	contentType := contentTypes[strings.ToLower(path.Ext(key))]
-	_, err := b.client.PutObject(ctx, &s3.PutObjectInput{Bucket: &b.name, Key: &key, Body: content, ContentType: contentType})
+	contentType := blob.ContentType(key)
+	_, err := b.client.PutObject(ctx, &s3.PutObjectInput{Bucket: &b.name, Key: &key, Body: content, ContentType: &contentType})
 	return b.wrap("write", key, classify(err))
 }
 

@@ -1,10 +1,13 @@
 package s3_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/rand"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -199,4 +202,55 @@ func TestRetriedPutSendsTheWholeContentAgain(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, "content", string(content))
 	})
+}
+
+func TestContentStoredAsGzipIsUnpacked(t *testing.T) {
+	text := strings.Repeat("<p>Opening hours</p>\n", 50)
+	var buffer bytes.Buffer
+	packer := gzip.NewWriter(&buffer)
+	_, err := io.WriteString(packer, text)
+	require.NoError(t, err)
+	require.NoError(t, packer.Close())
+	packed := buffer.String()
+	half := packed[:len(packed)/2]
+
+	read := func(encoding, body string, length int) (string, error) {
+		account, bucket := open(t)
+		account.Intercept(func(_ stacktest.Call, w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			w.Header().Set("Content-Encoding", encoding)
+			w.Header().Set("Content-Length", fmt.Sprint(length))
+			_, _ = io.WriteString(w, body)
+		})
+		content, err := blob.Read(t.Context(), bucket, "a.html")
+		return string(content), err
+	}
+	for _, c := range []struct{ encoding, body, want string }{
+		{"gzip", packed, text},
+		{"GZIP", packed, text},
+		{"x-gzip", packed, text},
+		{"gzip, aws-chunked", packed, text},
+		{"gzip", text, text}, // a whole folder was given the label
+		{"gzip", "", ""},
+		{"", packed, packed}, // an archive, such as the report's index
+	} {
+		content, err := read(c.encoding, c.body, len(c.body))
+		require.NoError(t, err, c.encoding)
+		assert.Equal(t, c.want, content, c.encoding)
+	}
+	for _, damaged := range []string{half, packed[:4], half + strings.Repeat("x", len(half))} {
+		_, err = read("gzip", damaged, len(damaged))
+		assert.ErrorIs(t, err, blob.ErrDamaged)
+	}
+}
+
+func TestBrokenDownloadIsNotADamagedObject(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		w.Header().Set("Content-Length", "100")
+		_, _ = io.WriteString(w, "\x1f\x8b\x08")
+	}))
+	defer server.Close()
+	_, err := blob.Read(t.Context(), s3.New(sdk.NewFromConfig(stacktest.ConfigAt(server.URL)), "documents"), "a.html")
+	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
+	assert.NotErrorIs(t, err, blob.ErrDamaged)
 }

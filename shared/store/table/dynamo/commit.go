@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -101,8 +102,8 @@ func cancelledFor(err error, reasons ...string) bool {
 	})
 }
 
-// retryThrottledItems extends the client's retries to a transaction that was cancelled because one of its items was
-// throttled. The SDK does not look at the reasons, and would give up at once.
+// retryThrottledItems has the client treat a transaction that was cancelled because one of its items was throttled as
+// it treats any throttled call. The SDK does not look at the reasons, and would give up at once.
 func retryThrottledItems(o *dynamodb.Options) {
 	o.Retryer = itemRetryer{o.Retryer}
 }
@@ -110,6 +111,23 @@ func retryThrottledItems(o *dynamodb.Options) {
 type itemRetryer struct{ aws.Retryer }
 
 func (r itemRetryer) IsErrorRetryable(err error) bool {
-	throttled := cancelledFor(err, "ThrottlingError", "ProvisionedThroughputExceeded") && !isConflict(err)
-	return throttled || r.Retryer.IsErrorRetryable(err)
+	return r.Retryer.IsErrorRetryable(asThrottle(err))
+}
+
+// RetryDelay is measured in seconds after a throttle, and in hundredths of a second after other errors.
+func (r itemRetryer) RetryDelay(attempt int, err error) (time.Duration, error) {
+	return r.Retryer.RetryDelay(attempt, asThrottle(err))
+}
+
+func (r itemRetryer) GetRetryToken(ctx context.Context, err error) (func(error) error, error) {
+	return r.Retryer.GetRetryToken(ctx, asThrottle(err))
+}
+
+// asThrottle returns an error that the SDK knows for a throttle if one of a transaction's items was throttled, and
+// otherwise err.
+func asThrottle(err error) error {
+	if cancelledFor(err, "ThrottlingError", "ProvisionedThroughputExceeded") && !isConflict(err) {
+		return &types.ThrottlingException{}
+	}
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -138,7 +139,7 @@ func TestAnotherWriterInTheWayIsAConflict(t *testing.T) {
 	}
 }
 
-func TestThrottlingIsRetriedAFewTimesAndIsNoConflict(t *testing.T) {
+func TestThrottlingIsRetriedForSecondsAndIsNoConflict(t *testing.T) {
 	for name, c := range map[string]refusedCommit{
 		"put":              {1, refusal("ThrottlingException")},
 		"transaction":      {2, refusal("ProvisionedThroughputExceededException")},
@@ -149,11 +150,17 @@ func TestThrottlingIsRetriedAFewTimesAndIsNoConflict(t *testing.T) {
 			account, tbl := open(t)
 			writes := puts(c.writes)
 
+			// Each wait is random, so several commits are timed together. They average 3.5 s.
+			const commits = 10
 			refuse(account, 100, c.reply)
-			err := tbl.Commit(t.Context(), writes...)
-			require.Error(t, err)
-			assert.NotErrorIs(t, err, table.ErrConflict)
-			assert.Less(t, len(account.Calls()), 10)
+			began := time.Now()
+			for range commits {
+				err := tbl.Commit(t.Context(), writes...)
+				require.Error(t, err)
+				assert.NotErrorIs(t, err, table.ErrConflict)
+			}
+			assert.Less(t, len(account.Calls()), 10*commits)
+			assert.Greater(t, time.Since(began), commits*time.Second)
 
 			refuse(account, 2, c.reply)
 			require.NoError(t, tbl.Commit(t.Context(), writes...))
