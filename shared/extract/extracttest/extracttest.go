@@ -2,6 +2,8 @@
 package extracttest
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,7 +15,16 @@ import (
 )
 
 // Extractor is shared, because compiling PDFium takes seconds.
-var Extractor = extract.New("")
+var Extractor = extract.New(CacheDir())
+
+// CacheDir is where tests keep PDFium's compiled code, so that one compiles it for all. It is empty if there is no such place.
+func CacheDir() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "tidegate-tests")
+}
 
 // Read returns the prose of the document named key.
 func Read(t testing.TB, key, content string) (check.Prose, error) {

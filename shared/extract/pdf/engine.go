@@ -4,15 +4,17 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
+	"time"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
-
-	"tidegate/shared/extract/text"
 )
 
 const (
@@ -26,6 +28,7 @@ type Engine struct {
 	turn     chan struct{} // whoever has filled it owns the fields below
 	pool     pdfium.Pool
 	cache    wazero.CompilationCache
+	memory   arena
 }
 
 // NewEngine returns an Engine, which the caller must close. It keeps compiled code in cacheDir, if that is usable.
@@ -33,33 +36,11 @@ func NewEngine(cacheDir string) *Engine {
 	return &Engine{cacheDir: cacheDir, turn: make(chan struct{}, 1)}
 }
 
-// An arena is the memory of one PDFium instance after another. It is allocated whole and once, because wazero's own
-// grows by copying, which takes several times the limit.
-type arena struct{ buf []byte }
-
-// Allocate implements experimental.MemoryAllocator.
-func (a *arena) Allocate(_, limit uint64) experimental.LinearMemory {
-	if a.buf == nil {
-		a.buf = make([]byte, 0, limit)
-	}
-	clear(a.buf)
-	return a
-}
-
-// Reallocate implements experimental.LinearMemory.
-func (a *arena) Reallocate(size uint64) []byte {
-	a.buf = a.buf[:size]
-	return a.buf
-}
-
-// Free implements experimental.LinearMemory.
-func (*arena) Free() {}
-
 // A Session is one document's turn with PDFium, on an instance that no other document has touched.
 type Session struct {
 	engine   *Engine
 	instance pdfium.Pdfium
-	killed   bool
+	failed   bool // the instance may be in no state to close
 }
 
 // Acquire waits for a turn, and starts PDFium if it is not running. The caller must release the session.
@@ -71,29 +52,75 @@ func (e *Engine) Acquire(ctx context.Context) (*Session, error) {
 	}
 	instance, err := e.instance(ctx)
 	if err != nil {
-		<-e.turn
+		e.endTurn()
 		return nil, fmt.Errorf("start PDFium: %w", err)
 	}
 	return &Session{engine: e, instance: instance}, nil
 }
 
+// Release ends the turn.
+func (s *Session) Release() {
+	// The text is already out, and an instance that fails to close is dropped all the same.
+	if s.failed {
+		_ = s.instance.Kill()
+	} else {
+		_ = s.instance.Close()
+	}
+	s.engine.endTurn()
+}
+
+func (e *Engine) endTurn() {
+	e.memory.release()
+	<-e.turn
+}
+
 func (e *Engine) instance(ctx context.Context) (pdfium.Pdfium, error) {
 	if e.pool == nil {
-		err := e.start(e.cacheDir)
-		if err != nil && e.cacheDir != "" { // a cache that is full, read-only or corrupt only costs time
-			err = e.start("")
-		}
-		if err != nil {
+		if err := e.start(); err != nil {
 			return nil, err
 		}
+	}
+	if err := e.memory.reserve(); err != nil {
+		return nil, fmt.Errorf("reserve its memory: %w", err)
 	}
 	return e.pool.GetInstanceWithContext(ctx)
 }
 
-func (e *Engine) start(cacheDir string) (err error) {
+// start compiles PDFium, or loads it from the cache. A cache that is corrupt, full or read-only only costs time.
+func (e *Engine) start() error {
+	if e.cacheDir == "" {
+		return e.compile("")
+	}
+	// wazero renames each entry into place, so a process that is killed leaves at most a temporary file.
+	removeCached(e.cacheDir, "*.tmp", time.Hour)
+	err := e.compile(e.cacheDir)
+	if err != nil && removeCached(e.cacheDir, "*", 0) {
+		err = e.compile(e.cacheDir)
+	}
+	if err != nil {
+		return e.compile("")
+	}
+	return nil
+}
+
+// removeCached removes wazero's files that match pattern and have reached age. It reports whether it removed any.
+func removeCached(cacheDir, pattern string, age time.Duration) (removed bool) {
+	names, _ := fs.Glob(os.DirFS(cacheDir), "wazero-*/"+pattern) // it fails only for a malformed pattern
+	for _, name := range names {
+		name = filepath.Join(cacheDir, name)
+		info, err := os.Stat(name)
+		if err == nil && time.Since(info.ModTime()) >= age && os.Remove(name) == nil {
+			removed = true
+		}
+	}
+	return removed
+}
+
+// compile does without WithCloseOnContextDone, which would make PDFium four times slower. So a call into PDFium cannot
+// be interrupted, and the time limit is kept by ending the process.
+func (e *Engine) compile(cacheDir string) (err error) {
 	config := wazero.NewRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithCloseOnContextDone(true).
 		WithMemoryLimitPages(maxPDFiumBytes / wasmPageBytes)
 	if cacheDir != "" {
 		if e.cache, err = wazero.NewCompilationCacheWithDir(cacheDir); err != nil {
@@ -103,7 +130,7 @@ func (e *Engine) start(cacheDir string) (err error) {
 	}
 	ctx := experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), 4))
 	e.pool, err = webassembly.Init(webassembly.Config{
-		Context:       experimental.WithMemoryAllocator(ctx, &arena{}),
+		Context:       experimental.WithMemoryAllocator(ctx, &e.memory),
 		MaxTotal:      1,
 		RuntimeConfig: config,
 		FSConfig:      wazero.NewFSConfig(),
@@ -124,33 +151,4 @@ func (e *Engine) Close() (err error) {
 	}
 	e.pool, e.cache = nil, nil
 	return err
-}
-
-// guard calls use, and interrupts it when ctx ends. After a failure the instance is killed, since it may be in no
-// state to close.
-func (s *Session) guard(ctx context.Context, use func() error) error {
-	dead := make(chan struct{})
-	kill := func() {
-		_ = s.instance.Kill() // an instance that fails to close is dropped all the same
-		close(dead)
-	}
-	stop := context.AfterFunc(ctx, kill)
-	err := text.Recovered(use)
-	if stop() {
-		if err == nil {
-			return nil
-		}
-		kill()
-	}
-	<-dead
-	s.killed = true
-	return err
-}
-
-// Release ends the turn.
-func (s *Session) Release() {
-	if !s.killed {
-		_ = s.instance.Close() // the text is already out, and the instance is not used again
-	}
-	<-s.engine.turn
 }

@@ -26,10 +26,11 @@ func (s *Session) Read(ctx context.Context, data []byte, out *text.Builder) erro
 		return text.ErrTruncated
 	}
 	var lines []line
-	err := s.guard(ctx, func() (err error) {
-		lines, err = readLines(s.instance, data)
+	err := text.Recovered(func() (err error) {
+		lines, err = readLines(ctx, s.instance, data)
 		return err
 	})
+	s.failed = err != nil
 	if _, ok := errors.AsType[*text.Unreadable](err); ok {
 		return err
 	}
@@ -66,7 +67,7 @@ func garbled(lines []line) bool {
 	return unprintable*10 > all
 }
 
-func readLines(instance pdfium.Pdfium, data []byte) ([]line, error) {
+func readLines(ctx context.Context, instance pdfium.Pdfium, data []byte) ([]line, error) {
 	file := bytes.NewReader(data)
 	defer file.Reset(nil) // go-pdfium keeps the reader of a killed instance for ever
 	doc, err := instance.OpenDocument(&requests.OpenDocument{FileReader: file, FileReaderSize: file.Size()})
@@ -80,6 +81,9 @@ func readLines(instance pdfium.Pdfium, data []byte) ([]line, error) {
 	r := pdfReader{instance: instance}
 	var lines []line
 	for index := range pages.PageCount {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		page, err := r.page(requests.PageByIndex{Document: doc.Document, Index: index})
 		if err != nil {
 			return nil, err
