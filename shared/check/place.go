@@ -22,6 +22,9 @@ type Location struct {
 	Heading string `json:"heading,omitempty"`
 }
 
+// Heading returns a heading's text as a Location holds it.
+func Heading(text string) string { return Line(text, 120) }
+
 // Span is the bytes of a text from Start up to End.
 type Span struct {
 	Start int `json:"start"`
@@ -32,7 +35,7 @@ type Span struct {
 type Prose struct {
 	// Text is normalised, and has one blank line between paragraphs. It is empty if the file holds no prose.
 	Text string `json:"text"`
-	// Marks and Headings are in the order of the text.
+	// Marks and Headings are in the order of the text. An empty heading begins a stretch that lies under none.
 	Marks    []Mark `json:"marks,omitempty"`
 	Headings []Span `json:"headings,omitempty"`
 	// UnreadPages are the pages that hold a picture of text.
@@ -59,7 +62,7 @@ func (p Prose) At(offset int) Location {
 	}
 	if i := sort.Search(len(p.Headings), func(i int) bool { return p.Headings[i].Start > offset }); i > 0 {
 		heading := p.Headings[i-1]
-		at.Heading = Line(p.Text[heading.Start:heading.End], 120)
+		at.Heading = Heading(p.Text[heading.Start:heading.End])
 	}
 	return at
 }

@@ -91,6 +91,8 @@ func (e *Extractor) Read(ctx context.Context, key string, data []byte) (check.Pr
 		read = session.Read
 	case check.DOCX:
 		read = office.ReadDOCX
+	case check.PPTX:
+		read = office.ReadPPTX
 	case check.HTML:
 		read = html.Read
 	case check.Markdown:

@@ -53,6 +53,10 @@ func formatOf(key string) (check.Format, error) {
 		return "", &Unsupported{"the old Word format (.doc) is not read; save it as DOCX"}
 	case ".docm", ".dot", ".dotx", ".odt", ".pages", ".rtf":
 		return "", &Unsupported{"this word processor format is not read; save it as DOCX"}
+	case ".ppt":
+		return "", &Unsupported{"the old PowerPoint format (.ppt) is not read; save it as PPTX"}
+	case ".pptm", ".pps", ".ppsx", ".potx", ".odp":
+		return "", &Unsupported{"this presentation format is not read; save it as PPTX"}
 	default:
 		return "", errUnsupported
 	}
@@ -92,6 +96,8 @@ func checkSignature(f check.Format, data []byte) error {
 	switch {
 	case begins(oleSignature) && bytes.Contains(data, []byte(oleEncrypted)):
 		return text.ErrPassword
+	case begins(oleSignature) && f == check.PPTX:
+		return text.Unreadablef("it is named as PPTX but is an old Office file, such as a .ppt; open it and save it as PPTX")
 	case begins(oleSignature):
 		return text.Unreadablef("it is named as %s but is an old Office file, such as a .doc; open it and save it as DOCX", f)
 	case begins(rtfSignature):
@@ -99,7 +105,7 @@ func checkSignature(f check.Format, data []byte) error {
 	case begins(pdfSignature) && f != check.PDF:
 		return text.Unreadablef("it is named as %s but is a PDF; rename it to end in .pdf", f)
 	case begins(zipSignature) && !isOffice(f):
-		return text.Unreadablef("it is named as %s but is a ZIP archive or an Office file; if it is a Word document, rename it to end in .docx", f)
+		return text.Unreadablef("it is named as %s but is a ZIP archive or an Office file; if it is from Word or PowerPoint, rename it to end in .docx or .pptx", f)
 	case isOffice(f) && !begins(zipSignature),
 		// PDF readers allow up to 1,024 stray bytes before the signature.
 		f == check.PDF && !bytes.Contains(data[:min(len(data), 1024+len(pdfSignature))], []byte(pdfSignature)):

@@ -116,6 +116,13 @@ func (b *Builder) EndHeading() {
 	}
 }
 
+// EndSection ends the paragraph, and says that what follows lies under no heading, as a footer does.
+func (b *Builder) EndSection() {
+	b.EndHeading()
+	b.endParagraph()
+	b.headings = append(b.headings, check.Span{Start: len(b.buf), End: len(b.buf)})
+}
+
 // String returns the text so far.
 func (b *Builder) String() string { return string(b.buf) }
 

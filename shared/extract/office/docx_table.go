@@ -1,0 +1,72 @@
+package office
+
+import (
+	"encoding/xml"
+	"strconv"
+)
+
+// lookFirstRow is the bit for Header Row in the number that older versions of Word write for a table's look.
+const lookFirstRow = 0x20
+
+// A wordTable is a table that is being read.
+type wordTable struct {
+	*story
+	Table
+	cells   int  // in the current row
+	deleted bool // the current row is a tracked deletion
+}
+
+func (s *story) table() error {
+	s.endParagraph()
+	t := wordTable{story: s, Table: Table{At: s.here()}}
+	first := len(s.paragraphs)
+	s.tables++
+	err := s.part.children(t.child)
+	s.tables--
+	if s.inBody {
+		t.Beginning = beginning(s.paragraphs[first:])
+		s.Tables = append(s.Tables, t.Table)
+	}
+	return err
+}
+
+func (t *wordTable) child(e xml.StartElement) error {
+	switch wordName(e) {
+	case "tblPr", "trPr", "tcPr":
+		return t.part.children(t.property)
+	case "tr":
+		t.cells, t.deleted = 0, false
+		err := t.part.children(t.child)
+		if !t.deleted {
+			t.Rows, t.Columns = t.Rows+1, max(t.Columns, t.cells)
+		}
+		return err
+	case "tc":
+		t.cells++
+		err := t.part.children(t.child)
+		t.endParagraph()
+		return err
+	case "sdt", "sdtContent", "customXml": // a content control may wrap rows or cells
+		return t.part.children(t.child)
+	default:
+		return t.element(e)
+	}
+}
+
+func (t *wordTable) property(e xml.StartElement) error {
+	switch wordName(e) {
+	case "tblLook":
+		bits, _ := strconv.ParseUint(attribute(e, "val"), 16, 16) // it may be missing
+		ticked := attribute(e, "firstRow")
+		t.HeaderRow = isTrue(ticked) || ticked == "" && bits&lookFirstRow != 0
+	case "tblHeader":
+		t.RepeatsHeader = t.RepeatsHeader || t.Rows == 0 && isOn(e)
+	case "del":
+		t.deleted = true
+	case "gridSpan":
+		t.Merged = t.Merged || number(e, "val") > 1
+	case "vMerge", "hMerge": // the cell that begins a merge may have no other to join it
+		t.Merged = t.Merged || attribute(e, "val") != "restart"
+	}
+	return nil
+}

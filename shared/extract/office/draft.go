@@ -1,0 +1,111 @@
+package office
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"tidegate/shared/check"
+	"tidegate/shared/extract/text"
+)
+
+// maxRawBytes limits a file's text before its white space is normalised. Past it, the text is sure to be too long.
+const maxRawBytes = 8 * text.MaxTextBytes
+
+// inlinePicture stands in a draft for a picture in the line of the text. XML cannot hold this character.
+const inlinePicture = "\x01"
+
+// A picture in the middle of a sentence, such as a button's icon, takes the place of a word.
+var pictureInSentence = regexp.MustCompile(`(\pL +)` + inlinePicture + `+( +\p{Ll})`)
+
+// A look is how a run of text is set.
+type look struct {
+	raised, bold bool
+	language     string
+	link         string // where it leads, if it is a link
+}
+
+// A draft gathers the runs of one paragraph.
+type draft struct {
+	pieces []piece
+	// letters counts all of its letters, and bold those that are bold.
+	letters, bold int
+}
+
+// A piece is neighbouring runs that are read alike.
+type piece struct {
+	text   []byte
+	raised bool
+	link   string
+}
+
+// add appends a run of text to a paragraph of doc.
+func (d *draft) add(doc *Document, run string, l look) error {
+	if run == "" {
+		return nil
+	}
+	doc.size += len(run)
+	if doc.size > maxRawBytes {
+		return text.ErrTextTooLong
+	}
+	letters := 0
+	for _, r := range run {
+		if unicode.IsLetter(r) {
+			letters++
+		}
+	}
+	doc.Letters[l.language] += letters
+	d.letters += letters
+	if l.bold {
+		d.bold += letters
+	}
+
+	last := len(d.pieces) - 1
+	if last < 0 || d.pieces[last].raised != l.raised || d.pieces[last].link != l.link {
+		d.pieces = append(d.pieces, piece{raised: l.raised, link: l.link})
+		last++
+	}
+	d.pieces[last].text = append(d.pieces[last].text, run...)
+	return nil
+}
+
+// finish returns the paragraph, and whether it holds anything. It leaves the draft empty.
+func (d *draft) finish(at check.Location) (Paragraph, bool) {
+	p := Paragraph{At: at, Bold: d.letters > 0 && d.bold == d.letters, Links: d.links()}
+	var raw []byte
+	for i, piece := range d.pieces {
+		if !piece.raised {
+			raw = append(raw, piece.text...)
+			continue
+		}
+		var after []byte
+		if i+1 < len(d.pieces) {
+			after = d.pieces[i+1].text
+		}
+		raw = append(raw, superscript(raw, string(piece.text), after)...)
+	}
+	if bytes.Contains(raw, []byte(inlinePicture)) {
+		raw = pictureInSentence.ReplaceAll(raw, []byte("${1}"+omission+"${2}"))
+		raw = bytes.ReplaceAll(raw, []byte(inlinePicture), nil)
+	}
+	p.raw, *d = string(raw), draft{}
+	return p, strings.TrimSpace(p.raw) != ""
+}
+
+// links returns the text of each link. One link is often stored as several, side by side, that lead to the same place.
+func (d *draft) links() []string {
+	var links []string
+	var words []byte
+	for i, piece := range d.pieces {
+		if piece.link == "" {
+			continue
+		}
+		words = append(words, piece.text...)
+		if i+1 == len(d.pieces) || d.pieces[i+1].link != piece.link {
+			links = append(links, oneLine(strings.ReplaceAll(string(words), inlinePicture, "")))
+			words = nil
+		}
+	}
+	return links
+}
