@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"log/slog"
 	"net/http"
 	"os"
@@ -39,6 +40,8 @@ type Stack struct {
 	ReportBaseURL string
 	// ScanZone is the time zone of the nightly schedule; empty means UTC.
 	ScanZone string
+	// LoginIssuer is the OpenID Connect provider that readers sign in to, and LoginClient the stack's name there.
+	LoginIssuer, LoginClient string
 }
 
 // Configure finds the region and credentials in the SDK's usual places.
@@ -66,11 +69,27 @@ func FromEnv(ctx context.Context) (s Stack, err error) {
 		DigestTopic:     os.Getenv("TIDEGATE_DIGEST_TOPIC"),
 		ReportBaseURL:   os.Getenv("TIDEGATE_REPORT_BASE_URL"),
 		ScanZone:        os.Getenv("TIDEGATE_SCAN_ZONE"),
+		LoginIssuer:     os.Getenv("TIDEGATE_LOGIN_ISSUER"),
+		LoginClient:     os.Getenv("TIDEGATE_LOGIN_CLIENT"),
 	}
 	if err == nil {
 		s.AWS, err = Configure(ctx)
 	}
 	return s, err
+}
+
+// Enter is the first call of a function's main. It returns the function's stack, or ends the process.
+//
+// It also turns whatever is written with the log package into a JSON line at ERROR. That is how the Lambda library
+// reports a handler's error or panic, and how log.Fatal reports a function that cannot start.
+func Enter() Stack {
+	s, err := FromEnv(context.Background())
+	slog.SetDefault(s.Log())
+	slog.SetLogLoggerLevel(slog.LevelError)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return s
 }
 
 // Log returns a function's logger, whose lines are JSON and carry the metrics' dimension.
@@ -88,6 +107,16 @@ func (s Stack) Data() blob.Store { return s3.New(s.s3(), s.DataBucket) }
 
 // Documents returns the users' bucket, which is only ever read.
 func (s Stack) Documents() blob.Source { return s3.New(s.s3(), s.DocumentsBucket) }
+
+// SignURL returns an address at which anyone can fetch an object of the data bucket, for a minute.
+func (s Stack) SignURL(ctx context.Context, key string) (string, error) {
+	input := &awss3.GetObjectInput{Bucket: &s.DataBucket, Key: &key, ResponseCacheControl: new("private, no-store")}
+	signed, err := awss3.NewPresignClient(s.s3()).PresignGetObject(ctx, input, awss3.WithPresignExpires(time.Minute))
+	if err != nil {
+		return "", err
+	}
+	return signed.URL, nil
+}
 
 func (s Stack) s3() *awss3.Client {
 	return awss3.NewFromConfig(s.AWS, func(o *awss3.Options) {

@@ -60,6 +60,7 @@ var (
 
 // contentTypes are those of the files that Tidegate writes, so that a browser shows a report.
 var contentTypes = map[string]string{
+	".css":   "text/css; charset=utf-8",
 	".csv":   "text/csv; charset=utf-8",
 	".html":  "text/html; charset=utf-8",
 	".js":    "text/javascript; charset=utf-8",
