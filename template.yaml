@@ -1,6 +1,6 @@
 AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
-Description: Tidegate checks documents with Silvertext and websites with Silktide, within their limits.
+Description: Tidegate checks documents and websites, within the limits of the services that it uses.
 
 Parameters:
   ExistingBucket:
@@ -12,15 +12,20 @@ Parameters:
   DocumentsPrefix:
     Type: String
     Default: inbox/
-    AllowedPattern: ^$|^[^/*?$][^*?$]*/$
-    ConstraintDescription: must be a folder such as inbox/, ending but not beginning with /, with no *, ? or $
-    Description: The only folder that is read. Its text is sent to Silvertext. Empty means the whole bucket.
+    AllowedPattern: ^/?$|^[^/*?$][^*?$]*/$
+    ConstraintDescription: must be a folder such as inbox/, ending but not beginning with /, with no *, ? or $, or else / alone
+    Description: The only folder that is read. Its text is sent to the vendors that you turn on. / or empty means the whole bucket.
   KmsKeyArn:
     Type: String
     Default: ""
     AllowedPattern: ^$|^arn:[a-z-]+:kms:[a-z0-9-]+:\d{12}:key/[\w-]+$
     ConstraintDescription: must be the ARN of a key, not of an alias
     Description: Your own KMS key, if the documents or the SSM parameters use one. It then encrypts the stack's buckets too.
+  KmsKeyScope:
+    Type: String
+    Default: buckets
+    AllowedValues: [buckets, everything]
+    Description: With everything, KmsKeyArn also encrypts the table, queues, topics and logs. Its policy must first allow that; see docs/deploying.md.
   ScanTime:
     Type: String
     Default: "03:00"
@@ -45,12 +50,45 @@ Parameters:
     AllowedPattern: ^$|^[^@\s,;]+@[^@\s,;]+$
     ConstraintDescription: must be one email address
     Description: Who is told when something needs an engineer. Empty subscribes nobody.
+  ReportLogin:
+    Type: String
+    Default: "false"
+    AllowedValues: ["false", "true"]
+    Description: Whether to serve the reports on the internet, to invited readers who sign in. Messages then link there.
+  FirstReaderEmail:
+    Type: String
+    Default: ""
+    AllowedPattern: ^$|^[^@\s,;]+@[^@\s,;]+$
+    ConstraintDescription: must be one email address
+    Description: Who is invited to read the reports, with ReportLogin. Empty invites nobody.
   ReportBaseUrl:
     Type: String
     Default: ""
     AllowedPattern: ^$|^https?://[^\s?#]+$
     ConstraintDescription: must be an address such as https://reports.example.org
-    Description: Where you serve the data bucket's reports/ folder. Messages link there.
+    Description: Where you serve the data bucket's reports/ folder yourself, instead of ReportLogin. Messages link there.
+  SnapshotRetentionDays:
+    Type: Number
+    Default: 0
+    MinValue: 0
+    Description: How long each scan's dated copy of the report is kept. 0 keeps it for ever.
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653]
+    Description: How long the functions' logs are kept.
+  SubmitMemory:
+    Type: Number
+    Default: 1536
+    MinValue: 512
+    MaxValue: 10240
+    Description: The megabytes of the function that reads documents. Some new accounts allow only 512, which reads fewer large files.
+  PermissionsBoundary:
+    Type: String
+    Default: ""
+    AllowedPattern: ^$|^arn:[a-z-]+:iam::(\d{12}|aws):policy/\S+$
+    ConstraintDescription: must be the ARN of an IAM policy
+    Description: A policy that bounds every role of the stack, if your organisation requires one.
   RetainedTable:
     Type: String
     Default: ""
@@ -67,13 +105,38 @@ Rules:
           - !And [!Equals [!Ref RetainedTable, ""], !Equals [!Ref RetainedDataBucket, ""]]
           - !And [!Not [!Equals [!Ref RetainedTable, ""]], !Not [!Equals [!Ref RetainedDataBucket, ""]]]
         AssertDescription: Give both RetainedTable and RetainedDataBucket, or neither. The table points into the bucket.
+  RetainedBucketIsNotAltered:
+    RuleCondition: !Not [!Equals [!Ref RetainedDataBucket, ""]]
+    Assertions:
+      - Assert: !Equals [!Ref SnapshotRetentionDays, "0"]
+        AssertDescription: SnapshotRetentionDays cannot change a retained bucket, which keeps its own lifecycle rules. Give 0.
+  ScopeNeedsKey:
+    RuleCondition: !Equals [!Ref KmsKeyScope, everything]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref KmsKeyArn, ""]]
+        AssertDescription: KmsKeyScope=everything needs KmsKeyArn.
+  ReaderNeedsLogin:
+    RuleCondition: !Not [!Equals [!Ref FirstReaderEmail, ""]]
+    Assertions:
+      - Assert: !Equals [!Ref ReportLogin, "true"]
+        AssertDescription: FirstReaderEmail needs ReportLogin=true.
+  OneAddressForReports:
+    RuleCondition: !Equals [!Ref ReportLogin, "true"]
+    Assertions:
+      - Assert: !Equals [!Ref ReportBaseUrl, ""]
+        AssertDescription: Messages link to one place. Give ReportLogin=true or ReportBaseUrl, not both.
 
 Conditions:
   NewDocuments: !Equals [!Ref ExistingBucket, ""]
   NewTable: !Equals [!Ref RetainedTable, ""]
   NewData: !Equals [!Ref RetainedDataBucket, ""]
-  HasPrefix: !Not [!Equals [!Ref DocumentsPrefix, ""]]
+  HasPrefix: !Not [!Or [!Equals [!Ref DocumentsPrefix, ""], !Equals [!Ref DocumentsPrefix, /]]]
   HasKmsKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
+  KeyForEverything: !And [!Condition HasKmsKey, !Equals [!Ref KmsKeyScope, everything]]
+  HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
+  SnapshotsExpire: !Not [!Equals [!Ref SnapshotRetentionDays, "0"]]
+  HasLogin: !Equals [!Ref ReportLogin, "true"]
+  HasFirstReader: !And [!Condition HasLogin, !Not [!Equals [!Ref FirstReaderEmail, ""]]]
   HasDigestEmail: !Not [!Equals [!Ref DigestEmail, ""]]
   HasAlertEmail: !Not [!Equals [!Ref AlertEmail, ""]]
 
@@ -90,16 +153,16 @@ Globals:
         TIDEGATE_TABLE: !If [NewTable, !Ref Table, !Ref RetainedTable]
         TIDEGATE_DATA_BUCKET: !If [NewData, !Ref DataBucket, !Ref RetainedDataBucket]
         TIDEGATE_DOCUMENTS_BUCKET: !If [NewDocuments, !Ref DocumentsBucket, !Ref ExistingBucket]
-        TIDEGATE_DOCUMENTS_PREFIX: !Ref DocumentsPrefix
+        TIDEGATE_DOCUMENTS_PREFIX: !If [HasPrefix, !Ref DocumentsPrefix, ""]
         TIDEGATE_KEYS_PATH: !Sub /tidegate/${AWS::StackName}
 
 Resources:
-  # Storage, all of which outlives the stack.
+  # Storage, all of which outlives the stack, unless the deploy that made it fails.
 
   Table:
     Type: AWS::DynamoDB::Table
     Condition: NewTable
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -107,12 +170,13 @@ Resources:
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      SSESpecification: !If [KeyForEverything, {SSEEnabled: true, SSEType: KMS, KMSMasterKeyId: !Ref KmsKeyArn}, !Ref AWS::NoValue]
 
   # Texts are deleted by the nightly scan, which knows whether a job needs them. A rule by age could not.
   DataBucket:
     Type: AWS::S3::Bucket
     Condition: NewData
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       PublicAccessBlockConfiguration: {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
@@ -120,11 +184,17 @@ Resources:
         ServerSideEncryptionConfiguration:
           - BucketKeyEnabled: true
             ServerSideEncryptionByDefault: !If [HasKmsKey, {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKeyArn}, {SSEAlgorithm: AES256}]
+      # A snapshot's folder is named for its date, so this prefix covers them all and never reports/latest/.
+      LifecycleConfiguration: !If
+        - SnapshotsExpire
+        - Rules:
+            - {Id: snapshots, Status: Enabled, Prefix: reports/2, ExpirationInDays: !Ref SnapshotRetentionDays, NoncurrentVersionExpiration: {NoncurrentDays: 1}}
+        - !Ref AWS::NoValue
 
   DataBucketPolicy:
     Type: AWS::S3::BucketPolicy
     Condition: NewData
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       Bucket: !Ref DataBucket
@@ -140,7 +210,7 @@ Resources:
   DocumentsBucket:
     Type: AWS::S3::Bucket
     Condition: NewDocuments
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       PublicAccessBlockConfiguration: {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
@@ -155,7 +225,7 @@ Resources:
   DocumentsBucketPolicy:
     Type: AWS::S3::BucketPolicy
     Condition: NewDocuments
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       Bucket: !Ref DocumentsBucket
@@ -179,15 +249,15 @@ Resources:
         detail:
           bucket:
             name: [!If [NewDocuments, !Ref DocumentsBucket, !Ref ExistingBucket]]
-          object:
-            key: [!If [HasPrefix, {prefix: !Ref DocumentsPrefix}, {exists: true}]]
+          object: !If [HasPrefix, {key: [{prefix: !Ref DocumentsPrefix}]}, !Ref AWS::NoValue]
       Targets: [{Id: uploads, Arn: !GetAtt Uploads.Arn}]
 
   Uploads:
     Type: AWS::SQS::Queue
     Properties:
-      SqsManagedSseEnabled: true
-      VisibilityTimeout: 600
+      SqsManagedSseEnabled: !If [KeyForEverything, false, true]
+      KmsMasterKeyId: !If [KeyForEverything, !Ref KmsKeyArn, !Ref AWS::NoValue]
+      VisibilityTimeout: 1800 # six times submit's time-out, as AWS advises
       # A file that kills submit takes its batch down three times before it is given up.
       RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 10}
 
@@ -207,7 +277,8 @@ Resources:
   DeadLetters:
     Type: AWS::SQS::Queue
     Properties:
-      SqsManagedSseEnabled: true
+      SqsManagedSseEnabled: !If [KeyForEverything, false, true]
+      KmsMasterKeyId: !If [KeyForEverything, !Ref KmsKeyArn, !Ref AWS::NoValue]
       MessageRetentionPeriod: 1209600
 
   # The functions. OmitName lets two stacks share a region: SAM's own name for a schedule is the same in every stack.
@@ -219,7 +290,7 @@ Resources:
     Properties:
       Description: Takes in uploads and walks the nightly scan.
       CodeUri: functions/submit/
-      MemorySize: 1536
+      MemorySize: !Ref SubmitMemory
       Role: !GetAtt SubmitRole.Arn
       LoggingConfig: {LogFormat: JSON, LogGroup: !Ref SubmitLogs}
       Environment:
@@ -238,12 +309,14 @@ Resources:
           Type: ScheduleV2
           Properties:
             OmitName: true
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
             ScheduleExpression: rate(1 minute)
             Input: "{}"
         Nightly:
           Type: ScheduleV2
           Properties:
             OmitName: true
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
             ScheduleExpression: !Sub
               - cron(${minute} ${hour} * * ? *)
               - hour: !Select [0, !Split [":", !Ref ScanTime]]
@@ -253,11 +326,15 @@ Resources:
 
   SubmitLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {LogGroupName: !Sub "/tidegate/${AWS::StackName}/submit", RetentionInDays: 30}
+    Properties:
+      LogGroupName: !Sub /tidegate/${AWS::StackName}/submit
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [KeyForEverything, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   SubmitRole:
     Type: AWS::IAM::Role
     Properties:
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
@@ -269,12 +346,13 @@ Resources:
               - Effect: Allow
                 Action: s3:GetObject
                 Resource: !Sub
-                  - arn:${AWS::Partition}:s3:::${bucket}/${DocumentsPrefix}*
+                  - arn:${AWS::Partition}:s3:::${bucket}/${prefix}*
                   - bucket: !If [NewDocuments, !Ref DocumentsBucket, !Ref ExistingBucket]
+                    prefix: !If [HasPrefix, !Ref DocumentsPrefix, ""]
               - Effect: Allow
                 Action: s3:ListBucket
                 Resource: !If [NewDocuments, !GetAtt DocumentsBucket.Arn, !Sub "arn:${AWS::Partition}:s3:::${ExistingBucket}"]
-                Condition: {StringLike: {s3:prefix: !Sub "${DocumentsPrefix}*"}}
+                Condition: {StringLike: {s3:prefix: !If [HasPrefix, !Sub "${DocumentsPrefix}*", "*"]}}
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: !If [NewTable, !GetAtt Table.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RetainedTable}"]
@@ -312,16 +390,21 @@ Resources:
           Type: ScheduleV2
           Properties:
             OmitName: true
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
             ScheduleExpression: rate(1 minute)
             Input: "{}"
 
   PollLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {LogGroupName: !Sub "/tidegate/${AWS::StackName}/poll", RetentionInDays: 30}
+    Properties:
+      LogGroupName: !Sub /tidegate/${AWS::StackName}/poll
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [KeyForEverything, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   PollRole:
     Type: AWS::IAM::Role
     Properties:
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
@@ -330,6 +413,17 @@ Resources:
           PolicyDocument:
             Version: "2012-10-17"
             Statement:
+              # poll makes sure that a document is still there before it sends the text.
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub
+                  - arn:${AWS::Partition}:s3:::${bucket}/${prefix}*
+                  - bucket: !If [NewDocuments, !Ref DocumentsBucket, !Ref ExistingBucket]
+                    prefix: !If [HasPrefix, !Ref DocumentsPrefix, ""]
+              - Effect: Allow
+                Action: s3:ListBucket
+                Resource: !If [NewDocuments, !GetAtt DocumentsBucket.Arn, !Sub "arn:${AWS::Partition}:s3:::${ExistingBucket}"]
+                Condition: {StringLike: {s3:prefix: !If [HasPrefix, !Sub "${DocumentsPrefix}*", "*"]}}
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: !If [NewTable, !GetAtt Table.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RetainedTable}"]
@@ -364,22 +458,27 @@ Resources:
       Environment:
         Variables:
           TIDEGATE_DIGEST_TOPIC: !Ref Digests
-          TIDEGATE_REPORT_BASE_URL: !Ref ReportBaseUrl
+          TIDEGATE_REPORT_BASE_URL: !If [HasLogin, !Sub "https://${ReportsApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/reports", !Ref ReportBaseUrl]
       Events:
         FiveMinutes:
           Type: ScheduleV2
           Properties:
             OmitName: true
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
             ScheduleExpression: rate(5 minutes)
             Input: "{}"
 
   ReportLogs:
     Type: AWS::Logs::LogGroup
-    Properties: {LogGroupName: !Sub "/tidegate/${AWS::StackName}/report", RetentionInDays: 30}
+    Properties:
+      LogGroupName: !Sub /tidegate/${AWS::StackName}/report
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [KeyForEverything, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   ReportRole:
     Type: AWS::IAM::Role
     Properties:
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
@@ -417,7 +516,7 @@ Resources:
     Condition: HasKmsKey
     Properties:
       PolicyName: kms
-      Roles: [!Ref SubmitRole, !Ref PollRole, !Ref ReportRole]
+      Roles: [!Ref SubmitRole, !Ref PollRole, !Ref ReportRole, !If [HasLogin, !Ref ServeRole, !Ref AWS::NoValue]]
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -426,7 +525,262 @@ Resources:
             Resource: !Ref KmsKeyArn
             Condition:
               StringEquals:
-                kms:ViaService: [!Sub "s3.${AWS::Region}.amazonaws.com", !Sub "ssm.${AWS::Region}.amazonaws.com"]
+                kms:ViaService:
+                  - !Sub s3.${AWS::Region}.amazonaws.com
+                  - !Sub ssm.${AWS::Region}.amazonaws.com
+                  - !If [KeyForEverything, !Sub "dynamodb.${AWS::Region}.amazonaws.com", !Ref AWS::NoValue]
+                  - !If [KeyForEverything, !Sub "logs.${AWS::Region}.amazonaws.com", !Ref AWS::NoValue]
+                  - !If [KeyForEverything, !Sub "sns.${AWS::Region}.amazonaws.com", !Ref AWS::NoValue]
+                  - !If [KeyForEverything, !Sub "sqs.${AWS::Region}.amazonaws.com", !Ref AWS::NoValue]
+
+  # Attached to nobody. It allows the tidegate command with --stack, and the commands of docs/operations.md.
+  OperatorPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: !Sub Operate the Tidegate stack ${AWS::StackName}. It can read the documents and the vendors' keys.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: cloudformation:DescribeStacks
+            Resource: !Ref AWS::StackId
+          - Effect: Allow
+            Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+            Resource: !If [NewTable, !GetAtt Table.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RetainedTable}"]
+          - Effect: Allow
+            Action: [s3:ListBucket, s3:ListBucketVersions]
+            Resource: !If [NewData, !GetAtt DataBucket.Arn, !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}"]
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:DeleteObjectVersion]
+            Resource: !If [NewData, !Sub "${DataBucket.Arn}/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/*"]
+          - Effect: Allow
+            Action: s3:GetObject
+            Resource: !Sub
+              - arn:${AWS::Partition}:s3:::${bucket}/${prefix}*
+              - bucket: !If [NewDocuments, !Ref DocumentsBucket, !Ref ExistingBucket]
+                prefix: !If [HasPrefix, !Ref DocumentsPrefix, ""]
+          - Effect: Allow
+            Action: s3:ListBucket
+            Resource: !If [NewDocuments, !GetAtt DocumentsBucket.Arn, !Sub "arn:${AWS::Partition}:s3:::${ExistingBucket}"]
+            Condition: {StringLike: {s3:prefix: !If [HasPrefix, !Sub "${DocumentsPrefix}*", "*"]}}
+          - Effect: Allow
+            Action: s3:GetBucketNotification
+            Resource: !If [NewDocuments, !GetAtt DocumentsBucket.Arn, !Sub "arn:${AWS::Partition}:s3:::${ExistingBucket}"]
+          - Effect: Allow
+            Action: [ssm:GetParameter, ssm:PutParameter]
+            Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/tidegate/${AWS::StackName}/*
+          - Effect: Allow
+            Action: logs:FilterLogEvents
+            Resource: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:/tidegate/${AWS::StackName}/*
+          - Effect: Allow
+            Action: sns:ListSubscriptionsByTopic
+            Resource: !Ref Alerts
+          - Effect: Allow
+            Action: [sqs:GetQueueUrl, sqs:PurgeQueue]
+            Resource: !GetAtt DeadLetters.Arn
+          - !If
+            - HasLogin
+            - Effect: Allow
+              Action: [cognito-idp:ListUsers, cognito-idp:AdminCreateUser, cognito-idp:AdminDeleteUser]
+              Resource: !GetAtt Readers.Arn
+            - !Ref AWS::NoValue
+          - !If
+            - HasKmsKey
+            - Effect: Allow
+              Action: [kms:Decrypt, kms:Encrypt, kms:GenerateDataKey]
+              Resource: !Ref KmsKeyArn
+              Condition:
+                StringEquals:
+                  kms:ViaService:
+                    - !Sub s3.${AWS::Region}.amazonaws.com
+                    - !Sub ssm.${AWS::Region}.amazonaws.com
+                    - !Sub dynamodb.${AWS::Region}.amazonaws.com
+                    - !Sub logs.${AWS::Region}.amazonaws.com
+            - !Ref AWS::NoValue
+
+  # The reports, behind a login. The login must know the site's address, and the function the login's client. A bare REST
+  # API has an address before it has a function, where a function URL or SAM's own API events would make a cycle.
+
+  ReportsApi:
+    Type: AWS::ApiGateway::RestApi
+    Condition: HasLogin
+    Properties:
+      Name: !Ref AWS::StackName
+      EndpointConfiguration: {Types: [REGIONAL]}
+      BinaryMediaTypes: ["*/*"] # every reply is in base 64, whatever the browser says that it accepts
+
+  ReportsPath:
+    Type: AWS::ApiGateway::Resource
+    Condition: HasLogin
+    Properties: {RestApiId: !Ref ReportsApi, ParentId: !GetAtt ReportsApi.RootResourceId, PathPart: "{path+}"}
+
+  ReportsRootMethod:
+    Type: AWS::ApiGateway::Method
+    Condition: HasLogin
+    Properties:
+      RestApiId: !Ref ReportsApi
+      ResourceId: !GetAtt ReportsApi.RootResourceId
+      HttpMethod: GET
+      AuthorizationType: NONE # serve verifies the reader's cookie
+      Integration:
+        Type: AWS_PROXY
+        IntegrationHttpMethod: POST
+        Uri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${Serve.Arn}/invocations
+
+  ReportsPathMethod:
+    Type: AWS::ApiGateway::Method
+    Condition: HasLogin
+    Properties:
+      RestApiId: !Ref ReportsApi
+      ResourceId: !Ref ReportsPath
+      HttpMethod: GET
+      AuthorizationType: NONE # serve verifies the reader's cookie
+      Integration:
+        Type: AWS_PROXY
+        IntegrationHttpMethod: POST
+        Uri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${Serve.Arn}/invocations
+
+  # CloudFormation takes this copy of the API once. After changing the four resources above, give it a new logical name.
+  ReportsDeployment:
+    Type: AWS::ApiGateway::Deployment
+    Condition: HasLogin
+    DependsOn: [ReportsRootMethod, ReportsPathMethod]
+    Properties: {RestApiId: !Ref ReportsApi}
+
+  ReportsStage:
+    Type: AWS::ApiGateway::Stage
+    Condition: HasLogin
+    DependsOn: [LoginBranding, ServePermission] # serve asks the login for its addresses only once, so it must be ready
+    Properties:
+      RestApiId: !Ref ReportsApi
+      DeploymentId: !Ref ReportsDeployment
+      StageName: reports
+      # Visitors must leave room for poll in an account whose quota is 10. A page takes a few brief requests.
+      MethodSettings: [{ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 10, ThrottlingBurstLimit: 8}]
+
+  Serve:
+    Type: AWS::Serverless::Function
+    Condition: HasLogin
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      Description: Shows the reports to readers who have signed in.
+      CodeUri: functions/serve/
+      MemorySize: 512 # for the share of a processor that comes with it
+      Timeout: 15
+      Role: !GetAtt ServeRole.Arn
+      LoggingConfig: {LogFormat: JSON, LogGroup: !Ref ServeLogs}
+      Environment:
+        Variables:
+          TIDEGATE_REPORT_BASE_URL: !Sub https://${ReportsApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/reports
+          TIDEGATE_LOGIN_ISSUER: !GetAtt Readers.ProviderURL
+          TIDEGATE_LOGIN_CLIENT: !Ref LoginClient
+
+  ServePermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasLogin
+    Properties:
+      FunctionName: !Ref Serve
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${ReportsApi}/reports/GET/*
+
+  ServeLogs:
+    Type: AWS::Logs::LogGroup
+    Condition: HasLogin
+    Properties:
+      LogGroupName: !Sub /tidegate/${AWS::StackName}/serve
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [KeyForEverything, !Ref KmsKeyArn, !Ref AWS::NoValue]
+
+  ServeRole:
+    Type: AWS::IAM::Role
+    Condition: HasLogin
+    Properties:
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: serve
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !If [NewData, !Sub "${DataBucket.Arn}/reports/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/reports/*"]
+              - Effect: Allow
+                Action: s3:ListBucket
+                Resource: !If [NewData, !GetAtt DataBucket.Arn, !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}"]
+                Condition: {StringLike: {s3:prefix: reports/*}}
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt ServeLogs.Arn
+
+  Readers:
+    Type: AWS::Cognito::UserPool
+    Condition: HasLogin
+    Properties:
+      UserPoolTier: ESSENTIALS # the least that has the managed login
+      UsernameAttributes: [email]
+      UsernameConfiguration: {CaseSensitive: false}
+      AutoVerifiedAttributes: [email]
+      UserAttributeUpdateSettings: {AttributesRequireVerificationBeforeUpdate: [email]}
+      AccountRecoverySetting: {RecoveryMechanisms: [{Name: verified_email, Priority: 1}]}
+      Policies: {PasswordPolicy: {MinimumLength: 14, TemporaryPasswordValidityDays: 7}}
+      AdminCreateUserConfig:
+        AllowAdminCreateUserOnly: true # or anyone could register
+        InviteMessageTemplate:
+          EmailSubject: Your invitation to the Tidegate reports
+          EmailMessage: !Sub >-
+            You are invited to read the reports on your organisation's documents.
+            Open https://${ReportsApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/reports/ within seven days, and sign in as {username}
+            with this temporary password: {####}
+
+  LoginDomain:
+    Type: AWS::Cognito::UserPoolDomain
+    Condition: HasLogin
+    Properties:
+      UserPoolId: !Ref Readers
+      ManagedLoginVersion: 2
+      # It must be unique in the region. A stack's name is not, and may hold capitals or a word that Cognito reserves.
+      Domain: !Sub ["tidegate-${uuid}", {uuid: !Select [2, !Split [/, !Ref AWS::StackId]]}]
+
+  LoginClient:
+    Type: AWS::Cognito::UserPoolClient
+    Condition: HasLogin
+    Properties:
+      UserPoolId: !Ref Readers
+      GenerateSecret: false
+      SupportedIdentityProviders: [COGNITO]
+      ExplicitAuthFlows: [ALLOW_USER_SRP_AUTH, ALLOW_REFRESH_TOKEN_AUTH]
+      PreventUserExistenceErrors: ENABLED
+      AllowedOAuthFlowsUserPoolClient: true
+      AllowedOAuthFlows: [code]
+      AllowedOAuthScopes: [openid, email]
+      CallbackURLs: [!Sub "https://${ReportsApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/reports/auth/callback"]
+      LogoutURLs: [!Sub "https://${ReportsApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/reports/auth/signed-out"]
+      # A reader signs in once in a working day. serve keeps the ID token, and throws the other two away.
+      TokenValidityUnits: {IdToken: hours, AccessToken: hours, RefreshToken: hours}
+      IdTokenValidity: 8
+      AccessTokenValidity: 1
+      RefreshTokenValidity: 9
+
+  # A client that has no style has no login page.
+  LoginBranding:
+    Type: AWS::Cognito::ManagedLoginBranding
+    Condition: HasLogin
+    DependsOn: LoginDomain
+    Properties: {UserPoolId: !Ref Readers, ClientId: !Ref LoginClient, UseCognitoProvidedValues: true}
+
+  FirstReader:
+    Type: AWS::Cognito::UserPoolUser
+    Condition: HasFirstReader
+    DependsOn: ReportsStage # the invitation's link must work
+    Properties:
+      UserPoolId: !Ref Readers
+      Username: !Ref FirstReaderEmail
+      DesiredDeliveryMediums: [EMAIL]
+      UserAttributes: [{Name: email, Value: !Ref FirstReaderEmail}, {Name: email_verified, Value: "true"}]
 
   # Messages.
 
@@ -434,18 +788,19 @@ Resources:
     Type: AWS::SNS::Topic
     Properties:
       DisplayName: Tidegate
-      KmsMasterKeyId: alias/aws/sns
+      KmsMasterKeyId: !If [KeyForEverything, !Ref KmsKeyArn, alias/aws/sns]
 
   DigestSubscription:
     Type: AWS::SNS::Subscription
     Condition: HasDigestEmail
     Properties: {TopicArn: !Ref Digests, Protocol: email, Endpoint: !Ref DigestEmail}
 
-  # Not encrypted: an alarm cannot publish under the AWS-managed key, and it quotes no document.
+  # Encrypted only under your own key: an alarm cannot publish under the AWS-managed one, and it quotes no document.
   Alerts:
     Type: AWS::SNS::Topic
     Properties:
       DisplayName: Tidegate alerts
+      KmsMasterKeyId: !If [KeyForEverything, !Ref KmsKeyArn, !Ref AWS::NoValue]
 
   AlertSubscription:
     Type: AWS::SNS::Subscription
@@ -569,7 +924,7 @@ Resources:
   ConfigBrokenAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: !Sub The configuration is not valid, so nothing new starts. Run `tidegate doctor --stack ${AWS::StackName}`.
+      AlarmDescription: !Sub The configuration is not valid or has gone, so nothing new starts. Run `tidegate doctor --stack ${AWS::StackName}`.
       Namespace: Tidegate
       MetricName: ConfigBroken
       Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
@@ -619,7 +974,7 @@ Resources:
             ["AWS/Lambda", "Errors", "FunctionName", "${Poll}", {"label": "poll"}],
             ["AWS/Lambda", "Errors", "FunctionName", "${Report}", {"label": "report"}]]}}]}
 
-# `tidegate --stack` finds a stack's parts through the first five.
+# `tidegate --stack` finds a stack's parts through these.
 Outputs:
   TableName:
     Value: !If [NewTable, !Ref Table, !Ref RetainedTable]
@@ -633,7 +988,9 @@ Outputs:
     Condition: HasPrefix
     Value: !Ref DocumentsPrefix
   KeysPath:
-    Description: Store SILVERTEXT_API_KEY, SILKTIDE_API_KEY and SILKTIDE_CMS_KEY under this SSM path, as SecureString parameters.
+    Description: >-
+      Store the keys of the vendors that you use under this SSM path, as SecureString parameters: SILVERTEXT_API_KEY,
+      SILKTIDE_API_KEY, SILKTIDE_CMS_KEY, LANGUAGETOOL_USERNAME and LANGUAGETOOL_API_KEY.
     Value: !Sub /tidegate/${AWS::StackName}
   DigestTopicArn:
     Value: !Ref Digests
@@ -643,3 +1000,13 @@ Outputs:
     Value: !GetAtt DeadLetters.Arn
   DashboardUrl:
     Value: !Sub https://console.aws.amazon.com/cloudwatch/home?region=${AWS::Region}#dashboards/dashboard/${Dashboard}
+  OperatorPolicyArn:
+    Description: Attach this to whoever runs `tidegate --stack`.
+    Value: !Ref OperatorPolicy
+  ReportsUrl:
+    Condition: HasLogin
+    Value: !Sub https://${ReportsApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/reports/
+  ReadersPoolId:
+    Condition: HasLogin
+    Description: The Cognito user pool in which to invite and remove readers.
+    Value: !Ref Readers

@@ -45,8 +45,8 @@ type deployment struct {
 	used map[string][]access // by function
 }
 
-func deploy(t *testing.T) *deployment {
-	e, moto := expand(t, "tg-"+strings.ToLower(rand.Text())), stacktest.Moto(t)
+func deploy(t *testing.T, parameters ...string) *deployment {
+	e, moto := expand(t, "tg-"+strings.ToLower(rand.Text()), parameters...), stacktest.Moto(t)
 	d := &deployment{T: t, template: e, used: map[string][]access{}, stack: stack.Stack{
 		AWS: moto, Table: e.output("TableName"), DataBucket: e.output("DataBucketName"), DocumentsBucket: e.output("DocumentsBucketName"),
 	}}

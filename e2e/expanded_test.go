@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -31,9 +32,11 @@ type properties struct {
 	LoggingConfig                struct{ LogGroup string }
 	ReservedConcurrentExecutions *int
 
-	Policies          []struct{ PolicyDocument policy }
-	ManagedPolicyArns []string
-	PolicyDocument    policy
+	PermissionsBoundary string
+	Roles               []string
+	Policies            json.RawMessage // a role's are a list, and a user pool's are not
+	ManagedPolicyArns   []string
+	PolicyDocument      policy
 
 	Name, ScheduleExpression, ScheduleExpressionTimezone string
 	Target                                               struct{ Arn, Input string }
@@ -48,7 +51,23 @@ type properties struct {
 		AttributeName string
 		Enabled       bool
 	}
-	RetentionInDays int
+	RetentionInDays        int
+	LifecycleConfiguration struct {
+		Rules []struct {
+			Prefix           string
+			ExpirationInDays int
+		}
+	}
+
+	KmsKeyID, KmsMasterKeyID string
+	SSESpecification         struct{ KMSMasterKeyID string }
+	SqsManagedSseEnabled     bool
+
+	AdminCreateUserConfig                       struct{ AllowAdminCreateUserOnly bool }
+	GenerateSecret, UseCognitoProvidedValues    bool
+	AllowedOAuthFlows, CallbackURLs, LogoutURLs []string
+	Domain, Username, StageName                 string
+	MethodSettings                              []struct{ ThrottlingRateLimit, ThrottlingBurstLimit int }
 
 	Namespace, MetricName, DashboardBody, TopicArn string
 	Dimensions                                     []struct{ Name, Value string }
@@ -73,14 +92,18 @@ func (l *list) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(l))
 }
 
-func tryExpand(t *testing.T, stack string, parameters ...string) (out []byte, complaint string) {
+const templateFile = "../template.yaml"
+
+func tryExpand(t *testing.T, file, stack string, parameters ...string) (out []byte, complaint string) {
 	t.Helper()
+	source, err := os.ReadFile(file)
+	require.NoError(t, err)
 	python := os.Getenv("TIDEGATE_TEST_PYTHON")
 	require.NotEmpty(t, python, "TIDEGATE_TEST_PYTHON must name a Python that has aws-sam-translator; .ci/run installs one")
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), python, append([]string{"../.ci/expand.py", stack}, parameters...)...)
-	command.Stderr = &stderr
-	out, err := command.Output()
+	command.Stdin, command.Stderr = bytes.NewReader(source), &stderr
+	out, err = command.Output()
 	if err != nil {
 		return nil, err.Error() + ": " + stderr.String()
 	}
@@ -90,7 +113,7 @@ func tryExpand(t *testing.T, stack string, parameters ...string) (out []byte, co
 // expand returns the template of a stack. Each parameter is NAME=VALUE.
 func expand(t *testing.T, stack string, parameters ...string) (expanded template) {
 	t.Helper()
-	out, complaint := tryExpand(t, stack, parameters...)
+	out, complaint := tryExpand(t, templateFile, stack, parameters...)
 	require.Empty(t, complaint)
 	require.NoError(t, json.Unmarshal(out, &expanded))
 	return expanded

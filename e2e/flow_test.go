@@ -94,7 +94,7 @@ silktide: {base_url: %[1]q, cdn_delay: 1s, settle: 1s, websites: [{id: 2, prefix
 		t.Logf("%s peaked at %d MB", w.function, w.peakMB())
 	}
 	require.Contains(t, polls[0].read("log"), `"Stack":"`+d.of("Poll").Environment.Variables["TIDEGATE_STACK"]+`"`)
-	d.requireExactRoles()
+	d.requireExactRoles(functions...)
 }
 
 // uploadExamples stores the example documents, and a text of its own under each of the names. It returns all the keys.

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,7 +60,9 @@ func (e template) grants(t *testing.T, function string) (all []grant) {
 	require.True(t, strings.HasSuffix(e.of(function).Role, strings.ToLower("-"+function+"Role")))
 	role := e.of(function + "Role")
 	require.Empty(t, role.ManagedPolicyArns)
-	for _, p := range role.Policies {
+	var policies []struct{ PolicyDocument policy }
+	require.NoError(t, json.Unmarshal(role.Policies, &policies))
+	for _, p := range policies {
 		for _, s := range p.PolicyDocument.Statement {
 			require.Equal(t, "Allow", s.Effect)
 			prefix := strings.Join(s.Condition["StringLike"]["s3:prefix"], "")
@@ -84,7 +87,7 @@ func allowed(grants []grant, a access) bool {
 
 // requireExactRoles checks that each role allows all that its function has done, and that the function has used each
 // action on each resource of its role. Lambda itself uses the logs and the queue.
-func (d *deployment) requireExactRoles() {
+func (d *deployment) requireExactRoles(functions ...string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, function := range functions {
@@ -112,9 +115,8 @@ func TestExistingBucketIsOnlyReadAndOnlyUnderItsPrefix(t *testing.T) {
 	for _, function := range functions {
 		theirs = append(theirs, slices.DeleteFunc(e.grants(t, function), func(g grant) bool { return !strings.Contains(g.resource, "theirs") })...)
 	}
-	require.ElementsMatch(t, []grant{
-		{action: "s3:GetObject", resource: "arn:aws:s3:::theirs/web/public/*"}, {"s3:ListBucket", "arn:aws:s3:::theirs", "web/public/*"},
-	}, theirs)
+	reading := []grant{{action: "s3:GetObject", resource: "arn:aws:s3:::theirs/web/public/*"}, {"s3:ListBucket", "arn:aws:s3:::theirs", "web/public/*"}}
+	require.ElementsMatch(t, slices.Repeat(reading, 2), theirs) // submit's and poll's
 }
 
 func TestRetainedDataGetsTheSamePermissionsAsNew(t *testing.T) {

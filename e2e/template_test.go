@@ -6,15 +6,20 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/engine/metrics"
+	"tidegate/shared/report/publish"
 )
+
+const key = "arn:aws:kms:" + place + ":key/0f5c2a9e"
 
 // matches returns the first group of each match in a file.
 func matches(t *testing.T, file, pattern string) (found []string) {
@@ -37,9 +42,9 @@ func TestNewAccountCanHoldTwoStacks(t *testing.T) {
 }
 
 func TestEnvironmentIsWhatTheCodeReads(t *testing.T) {
-	e, set := expand(t, "tg"), map[string]string{}
-	for _, function := range functions {
-		maps.Copy(set, e.of(function).Environment.Variables)
+	e, set := expand(t, "tg", "ReportLogin=true"), map[string]string{}
+	for _, function := range e.all("AWS::Lambda::Function") {
+		maps.Copy(set, function.Properties.Environment.Variables)
 	}
 	require.ElementsMatch(t, matches(t, "../shared/app/stack/stack.go", `"(TIDEGATE_\w+)"`), slices.Collect(maps.Keys(set)))
 	require.Subset(t, slices.Collect(maps.Keys(e.Outputs)), matches(t, "../shared/app/stack/find.go", `outputs\["(\w+)"\]`))
@@ -61,14 +66,13 @@ func TestSchedulesSendWhatTheFunctionsExpect(t *testing.T) {
 	require.Equal(t, "UTC", expand(t, "tg").of("SubmitNightly").ScheduleExpressionTimezone)
 
 	require.Equal(t, []string{"ReportBatchItemFailures"}, e.of("SubmitUploads").FunctionResponseTypes)
-	require.Greater(t, e.of("Uploads").VisibilityTimeout, e.of("Submit").Timeout)
+	require.GreaterOrEqual(t, e.of("Uploads").VisibilityTimeout, 6*e.of("Submit").Timeout)
 }
 
 func TestDataIsPrivateEncryptedAndRetained(t *testing.T) {
-	const key = "arn:aws:kms:" + place + ":key/0f5c2a9e"
 	e := expand(t, "tg", "KmsKeyArn="+key)
 	for _, name := range []string{"Table", "DataBucket", "DocumentsBucket", "DataBucketPolicy", "DocumentsBucketPolicy"} {
-		require.Equal(t, "Retain Retain", e.Resources[name].DeletionPolicy+" "+e.Resources[name].UpdateReplacePolicy, name)
+		require.Equal(t, "RetainExceptOnCreate Retain", e.Resources[name].DeletionPolicy+" "+e.Resources[name].UpdateReplacePolicy, name)
 	}
 	for name, bucket := range e.all("AWS::S3::Bucket") {
 		require.Equal(t, []bool{true, true, true, true}, slices.Collect(maps.Values(bucket.Properties.PublicAccessBlockConfiguration)))
@@ -119,9 +123,68 @@ func TestEveryMetricIsWatchedAndEveryAlarmExplained(t *testing.T) {
 func TestParametersThatWouldMisleadAreRefused(t *testing.T) {
 	for _, parameter := range []string{
 		"DocumentsPrefix=inbox", "DocumentsPrefix=/inbox/", "DocumentsPrefix=*/", "ExistingBucket=s3://theirs", "ScanTime=3pm", "ScanTimeZone=CET+1",
+		"SubmitMemory=256", "LogRetentionDays=45", "PermissionsBoundary=boundary", "ReportLogin=yes",
 	} {
 		name, _, _ := strings.Cut(parameter, "=")
-		_, complaint := tryExpand(t, "tg", parameter)
+		_, complaint := tryExpand(t, templateFile, "tg", parameter)
 		require.Contains(t, complaint, name+" must be")
 	}
+	for parameters, want := range map[string]string{
+		"FirstReaderEmail=a@example.org":                               "needs ReportLogin",
+		"ReportLogin=true ReportBaseUrl=https://example.org":           "not both",
+		"KmsKeyScope=everything":                                       "needs KmsKeyArn",
+		"RetainedTable=t":                                              "or neither",
+		"RetainedTable=t RetainedDataBucket=b SnapshotRetentionDays=9": "cannot change a retained bucket",
+	} {
+		_, complaint := tryExpand(t, templateFile, "tg", strings.Fields(parameters)...)
+		require.Contains(t, complaint, want)
+	}
+}
+
+func TestSlashMeansTheWholeBucket(t *testing.T) {
+	e := expand(t, "tg", "DocumentsPrefix=/")
+	require.Equal(t, expand(t, "tg", "DocumentsPrefix="), e)
+	require.JSONEq(t, `{"source": ["aws.s3"], "detail-type": ["Object Created", "Object Deleted"],
+		"detail": {"bucket": {"name": ["tg-documentsbucket"]}}}`, string(e.of("UploadsRule").EventPattern))
+	require.True(t, allowed(e.grants(t, "Submit"), access{action: "s3:GetObject", resource: "arn:aws:s3:::tg-documentsbucket/a.md"}))
+}
+
+func TestOrganisationsRulesReachEveryPart(t *testing.T) {
+	const boundary = "arn:aws:iam::123456789012:policy/boundary"
+	e := expand(t, "tg", "ReportLogin=true", "PermissionsBoundary="+boundary, "LogRetentionDays=400", "KmsKeyArn="+key, "KmsKeyScope=everything",
+		"SubmitMemory=512")
+	require.Len(t, e.all("AWS::IAM::Role"), len(e.all("AWS::Lambda::Function"))+len(e.all("AWS::Scheduler::Schedule")))
+	for name, r := range e.Resources {
+		p := r.Properties
+		switch r.Type {
+		case "AWS::IAM::Role":
+			require.Equal(t, boundary, p.PermissionsBoundary, name)
+		case "AWS::Logs::LogGroup":
+			require.Equal(t, 400, p.RetentionInDays, name)
+			require.Equal(t, key, p.KmsKeyID, name)
+		case "AWS::SQS::Queue", "AWS::SNS::Topic":
+			require.Equal(t, key, p.KmsMasterKeyID, name)
+			require.False(t, p.SqsManagedSseEnabled, name)
+		case "AWS::DynamoDB::Table":
+			require.Equal(t, key, p.SSESpecification.KMSMasterKeyID)
+		case "AWS::Lambda::Function":
+			require.LessOrEqual(t, p.MemorySize, 512, name)
+			require.Contains(t, e.of("KmsPolicy").Roles, path.Base(p.Role))
+		}
+	}
+	for _, service := range []string{"s3", "ssm", "dynamodb", "logs", "sns", "sqs"} {
+		require.Contains(t, e.of("KmsPolicy").PolicyDocument.Statement[0].Condition["StringEquals"]["kms:ViaService"], service+".us-east-1.amazonaws.com")
+	}
+}
+
+func TestOnlySnapshotsExpire(t *testing.T) {
+	rules := expand(t, "tg", "SnapshotRetentionDays=90").of("DataBucket").LifecycleConfiguration.Rules
+	require.Len(t, rules, 1)
+	require.Equal(t, 90, rules[0].ExpirationInDays)
+	require.True(t, strings.HasPrefix(publish.ReportsFolder+time.Now().Format(time.DateOnly), rules[0].Prefix))
+	require.False(t, strings.HasPrefix(publish.LatestFolder, rules[0].Prefix))
+}
+
+func TestTrackedSettingsHoldNoParameters(t *testing.T) {
+	require.Empty(t, matches(t, "../samconfig.toml", `(?m)^\s*(parameter_overrides)`))
 }

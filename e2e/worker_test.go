@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -34,13 +35,33 @@ func (d *deployment) freeAddress() string {
 	return listener.Addr().String()
 }
 
+// binaries is where the functions are built, once for all the tests.
+var binaries string
+
+func TestMain(m *testing.M) {
+	var err error
+	binaries, err = os.MkdirTemp("", "tidegate-e2e")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binaries)
+	m.Run()
+}
+
+func (d *deployment) binary(function string) string {
+	file := filepath.Join(binaries, function)
+	if _, err := os.Stat(file); err == nil {
+		return file
+	}
+	out, err := exec.CommandContext(d.Context(), "go", "build", "-o", file, "tidegate/functions/"+strings.ToLower(function)).CombinedOutput()
+	require.NoError(d, err, "%s", out)
+	return file
+}
+
 // start runs a function with the template's environment and time-out.
 func (d *deployment) start(function string) *worker {
 	w := &worker{d, function, d.freeAddress(), d.TempDir()}
-	build := exec.CommandContext(d.Context(), "go", "build", "-o", filepath.Join(w.folder, "bootstrap"), "tidegate/functions/"+strings.ToLower(function))
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	built, err := build.CombinedOutput()
-	require.NoError(d, err, "%s", built)
+	require.NoError(d, os.Symlink(d.binary(function), filepath.Join(w.folder, "bootstrap")))
 	log, err := os.Create(filepath.Join(w.folder, "log"))
 	require.NoError(d, err)
 	defer log.Close()
@@ -51,6 +72,7 @@ func (d *deployment) start(function string) *worker {
 	emulator.Env = []string{
 		"AWS_EC2_METADATA_DISABLED=true", "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "AWS_REGION=" + stacktest.Region,
 		"AWS_ENDPOINT_URL=" + d.endpoint(function), "TMPDIR=" + w.folder, fmt.Sprint("AWS_LAMBDA_FUNCTION_TIMEOUT=", d.of(function).Timeout),
+		fmt.Sprint("AWS_LAMBDA_FUNCTION_MEMORY_SIZE=", d.of(function).MemorySize),
 		"HTTPS_PROXY=http://" + d.freeAddress(), // whatever goes wrong, no request can reach a real vendor
 	}
 	for name, value := range d.of(function).Environment.Variables {
