@@ -6,7 +6,6 @@ package extract
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -123,10 +122,6 @@ func run(ctx context.Context, read readFunc, data []byte) (check.Prose, error) {
 	case err == nil:
 		return out.Prose()
 	}
-	verdict, ok := errors.AsType[*Unreadable](err)
-	if !ok {
-		return check.Prose{}, text.Unreadablef("the file is damaged (%.120q); open it and save a new copy", err)
-	}
 	partial, _ := out.Prose() // the verdict says more than this error could
-	return check.Prose{UnreadPages: partial.UnreadPages}, verdict
+	return check.Prose{UnreadPages: partial.UnreadPages}, text.Verdict(err)
 }

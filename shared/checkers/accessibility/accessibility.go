@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/accessibility/office"
 	"tidegate/shared/checkers/accessibility/rules"
 	"tidegate/shared/config"
 )
@@ -36,6 +37,8 @@ func (c Checker) Check(ctx context.Context, content *check.Content) (check.Resul
 
 func (c Checker) findings(ctx context.Context, content *check.Content) ([]check.Finding, error) {
 	switch content.Format {
+	case check.DOCX, check.PPTX:
+		return office.Check(ctx, content)
 	default:
 		return nil, check.PassedOver(fmt.Sprintf("%s has no structure to check", content.Format))
 	}

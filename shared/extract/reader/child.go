@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
@@ -68,6 +69,8 @@ func ServeIfChild[S Settings]() {
 	replies := json.NewEncoder(os.Stdout)
 	os.Stdout = os.Stderr // so that a library's stray print cannot damage a reply
 
+	// A call into PDFium cannot be interrupted, so the input and the memory are watched from a second thread.
+	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
 	requests := make(chan request)
 	go receive(bufio.NewReader(os.Stdin), requests)
 	var c child[S]

@@ -1,6 +1,9 @@
 package text
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Unreadable is the error for a document whose text cannot be read. Reason gives an editor the cause and the next step.
 type Unreadable struct{ Reason string }
@@ -17,6 +20,15 @@ var (
 	ErrPassword  = Unreadablef("it is protected by a password; save a copy without one")
 	ErrTruncated = Unreadablef("the file is truncated or damaged; copy it again, or save a new copy")
 )
+
+// Verdict returns a parser's error in words for an editor: itself if it is Unreadable, and otherwise that the file is
+// damaged.
+func Verdict(err error) error {
+	if verdict, ok := errors.AsType[*Unreadable](err); ok {
+		return verdict
+	}
+	return Unreadablef("the file is damaged (%.120q); open it and save a new copy", err)
+}
 
 // Recovered returns the error of parse, or its panic as an error.
 func Recovered(parse func() error) (err error) {
