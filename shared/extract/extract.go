@@ -95,7 +95,9 @@ func (e *Extractor) Read(ctx context.Context, key string, data []byte) (check.Pr
 	case check.HTML:
 		read = html.Read
 	case check.Markdown:
-		read = markdown.Read
+		read = func(ctx context.Context, data []byte, out *text.Builder) error {
+			return markdown.Read(ctx, key, data, out)
+		}
 	case check.PlainText:
 		read = plain.Read
 	default:

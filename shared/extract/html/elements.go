@@ -1,69 +1,12 @@
 package html
 
-import (
-	"slices"
-	"strings"
-
-	"tidegate/shared/extract/text"
-)
-
-type element struct {
-	name   string
-	block  bool
-	hidden bool // itself or by an ancestor
-}
-
-// openElements lists the elements that have begun and not ended, outermost first.
-type openElements []element
-
-func (o *openElements) hidden() bool { return len(*o) > 0 && (*o)[len(*o)-1].hidden }
-
-// end ends the innermost element called name, and reports whether it was hidden. What is open inside it ends too,
-// except that an inline end tag ends no block, and nothing inside a table ends anything outside it.
-func (o *openElements) end(name string) (hidden bool) {
-	crossesBlock := false
-	for i, e := range slices.Backward(*o) {
-		switch {
-		case e.name == name && crossesBlock && !e.block && !unseenElements[name]:
-			*o = slices.Delete(*o, i, i+1)
-			return e.hidden
-		case e.name == name:
-			*o = (*o)[:i]
-			return e.hidden
-		case e.name == "table":
-			return o.hidden()
-		}
-		crossesBlock = crossesBlock || e.block
-	}
-	return o.hidden()
-}
-
-// endImplied ends the elements whose end tag may be left out before the start tag name.
-func (o *openElements) endImplied(name string) {
-	if blockElements[name] {
-		o.endWithin(paragraphEnd)
-	}
-	if rule, ok := impliedEnds[name]; ok {
-		o.endWithin(rule)
-	}
-}
-
-func (o *openElements) endWithin(rule impliedEnd) {
-	for i, e := range slices.Backward(*o) {
-		if slices.Contains(rule.within, e.name) {
-			return
-		}
-		if slices.Contains(rule.ends, e.name) {
-			*o = (*o)[:i]
-		}
-	}
-}
+import "tidegate/shared/extract/text"
 
 // An impliedEnd names the elements that a start tag ends, looking no further out than the nearest of within.
-type impliedEnd struct{ ends, within []string }
+type impliedEnd struct{ ends, within map[string]bool }
 
 func ending(ends, within string) impliedEnd {
-	return impliedEnd{strings.Fields(ends), strings.Fields(within)}
+	return impliedEnd{text.SetOf(ends), text.SetOf(within)}
 }
 
 var (

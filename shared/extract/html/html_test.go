@@ -13,7 +13,7 @@ func TestHTMLGivesWhatAReaderSees(t *testing.T) {
 		"blocks":             {"a<div>b<p>c</p>d</div><table><tr><td>e<td>f</table>", "a\n\nb\n\nc\n\nd\n\ne\n\nf"},
 		"line breaks":        {"a<br>\nb<br/> <br>c\n\nd", "a\nb\n\nc d"},
 		"not prose":          {"<title>T</title><style>p{}</style><script>'<p>x'</script><!-- c --><svg><title/><text>s</text></svg>a", "a"},
-		"code":               {"<p>Run <code>ls</code>.</p><pre>ls -l</pre>", "Run ls."},
+		"code":               {"<p>Run <code>ls</code>.</p><pre>ls -l</pre>", "Run […]."},
 		"deleted":            {"<p>Ten <del>days</del><ins>weeks</ins>", "Ten weeks"},
 		"hidden":             {`a<i hidden>x</i><i style="color:red; DISPLAY : none !important">x<b>x</b></i><template><p>x</template><dialog>x</dialog>b`, "ab"},
 		"folded":             {`<div hidden="until-found">a</div><details><summary>b</summary>c</details><i aria-hidden=true>d</i>`, "a\n\nb\n\nc\n\nd"},

@@ -1,71 +1,83 @@
-// Package markdown reads the prose of a Markdown page.
+// Package markdown reads Markdown and MDX, in the dialects of the common site generators. It goes by way of HTML, so
+// that tags inside the Markdown follow the same rules as in a page.
 package markdown
 
 import (
-	"bytes"
 	"context"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	render "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/text/encoding/unicode"
 
 	"tidegate/shared/extract/html"
-	"tidegate/shared/extract/plain"
+	"tidegate/shared/extract/mask"
+	"tidegate/shared/extract/source"
 	"tidegate/shared/extract/text"
 )
 
-// first is a priority ahead of all of goldmark's own parsers and renderers.
-const first = 0
-
-var markdown = goldmark.New(
-	goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote),
-	goldmark.WithParserOptions(
-		parser.WithInlineParsers(util.Prioritized(meterHooks{}, first)),
-		parser.WithParagraphTransformers(util.Prioritized(meterHooks{}, first)),
-	),
-	goldmark.WithRendererOptions(render.WithUnsafe(), renderer.WithNodeRenderers(util.Prioritized(proseOnly{}, first))),
-)
-
-// Read goes by way of HTML, so that tags inside the Markdown follow the same rules as in a page.
-func Read(ctx context.Context, data []byte, out *text.Builder) error {
-	source, err := plain.Decode(data, unicode.UTF8)
+// Read writes the prose of the Markdown or MDX file named key.
+func Read(ctx context.Context, key string, data []byte, out *text.Builder) error {
+	document, err := Parse(ctx, key, data)
 	if err != nil {
 		return err
 	}
-	source = html.WithoutFrontMatter(source)
-	m, err := newMeter(ctx, source)
-	if err != nil {
-		return err
-	}
-	tree := markdown.Parser().Parse(m, parser.WithContext(m.state))
-	var page bytes.Buffer
-	if err := markdown.Renderer().Render(&page, source, tree); err != nil {
-		return err
-	}
-	return html.Write(ctx, &page, out)
+	return document.WriteProse(out)
 }
 
-// proseOnly renders a link as its words alone, since one long address may be referred to many times, and leaves out
-// pictures, code blocks and footnote marks.
-type proseOnly struct{}
-
-// RegisterFuncs implements renderer.NodeRenderer.
-func (proseOnly) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	replace := func(with string, next ast.WalkStatus, kinds ...ast.NodeKind) {
-		for _, kind := range kinds {
-			r.Register(kind, func(w util.BufWriter, _ []byte, _ ast.Node, _ bool) (ast.WalkStatus, error) {
-				_, err := w.WriteString(with)
-				return next, err
-			})
-		}
+// Parse returns the HTML that the file named key stands for, with its places in the file.
+func Parse(ctx context.Context, key string, data []byte) (*html.Document, error) {
+	file, err := source.Decode(data, unicode.UTF8)
+	if err != nil {
+		return nil, err
 	}
-	replace("", ast.WalkContinue, ast.KindLink)
-	replace("", ast.WalkSkipChildren, ast.KindImage, extast.KindFootnoteLink, extast.KindFootnoteBacklink)
-	replace("<hr>", ast.WalkSkipChildren, ast.KindCodeBlock, ast.KindFencedCodeBlock)
+	dialect := mask.Markdown
+	if strings.EqualFold(path.Ext(key), ".mdx") {
+		dialect = mask.MDX
+	}
+	page, err := mask.Apply(file, dialect)
+	if err != nil {
+		return nil, err
+	}
+	m, err := newMeter(ctx, page.Bytes)
+	if err != nil {
+		return nil, err
+	}
+	var tree ast.Node
+	err = text.Recovered(func() error {
+		tree = parsers[page.Dialect].Parse(m, parser.WithContext(m.state))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	document, err := html.ParseText(ctx, render(page, tree))
+	if err != nil {
+		return nil, err
+	}
+	document.IsPage = false
+	return document, nil
+}
+
+var parsers = map[mask.Dialect]parser.Parser{mask.Markdown: newParser(mask.Markdown), mask.MDX: newParser(mask.MDX)}
+
+func newParser(dialect mask.Dialect) parser.Parser {
+	blocks := parser.DefaultBlockParsers()
+	if dialect == mask.MDX { // there, what stands between two tags is Markdown too
+		blocks = slices.DeleteFunc(blocks, func(p util.PrioritizedValue) bool { return p.Value == parser.NewHTMLBlockParser() })
+	}
+	// Ours go ahead of all of goldmark's own, the meter first.
+	return goldmark.New(
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(append(blocks, util.Prioritized(calloutParser{}, 0), util.Prioritized(indentParser{dialect: dialect}, 1))...),
+			parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(meterHooks{}, -1), util.Prioritized(decorationParser{}, 1))...),
+			parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(meterHooks{}, 0))...),
+		)),
+		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote, extension.DefinitionList),
+	).Parser()
 }

@@ -8,8 +8,8 @@ import (
 
 func TestMarkdownGivesWhatAReaderSees(t *testing.T) {
 	extracttest.Examples{
-		"inline markup":      {"Pro**ject** _one_ `ls` \\*two\\* &amp; a < b", "Project one ls *two* & a < b"},
-		"links":              {"[a](http://x \"t\") [b][r] ![alt](p.png) <https://example.org>\n\n[r]: http://y", "a b https://example.org"},
+		"inline markup":      {"Pro**ject** _one_ `ls` \\*two\\* &amp; a < b", "Project one […] *two* & a < b"},
+		"links":              {"[a](http://x \"t\") [b][r] ![alt](p.png) <https://example.org>\n\n[r]: http://y", "a b […] https://example.org"},
 		"line breaks":        {"a\nb  \nc", "a b\nc"},
 		"lists and quotes":   {"1. a\n2. b\n   - [x] c\n\n> d", "a\n\nb\n\nc\n\nd"},
 		"table":              {"| a | b |\n|---|---|\n| c | d |", "a\n\nb\n\nc\n\nd"},

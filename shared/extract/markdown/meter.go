@@ -6,7 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
-	source "github.com/yuin/goldmark/text"
+	gold "github.com/yuin/goldmark/text"
 
 	"tidegate/shared/extract/text"
 )
@@ -19,7 +19,9 @@ const (
 	maxMarkdownSteps  = 3_000_000
 	// stepsPerNode is what a mark or a table cell costs, where a look at a line costs one.
 	stepsPerNode = 6
-	bytesPerStep = 1024
+	// A step searches bytesPerStep, or matches bytesPerMatchStep against a pattern.
+	bytesPerStep      = 1024
+	bytesPerMatchStep = 32
 )
 
 var (
@@ -31,7 +33,7 @@ var (
 // A meter holds one run of goldmark's parser to the limits. The parser takes no context and returns no error, so the
 // meter stops it by panicking with the error to report.
 type meter struct {
-	source.Reader
+	gold.Reader
 	ctx   context.Context
 	state parser.Context
 	steps int
@@ -43,10 +45,12 @@ func newMeter(ctx context.Context, data []byte) (*meter, error) {
 	if bytes.Count(data, []byte("[^")) > maxFootnoteMarks {
 		return nil, errTooMuchMarkdown
 	}
-	m := &meter{Reader: source.NewReader(data), ctx: ctx, state: parser.NewContext()}
+	m := &meter{Reader: gold.NewReader(data), ctx: ctx, state: parser.NewContext()}
 	m.state.Set(meterKey, m)
 	return m, nil
 }
+
+func meterOf(state parser.Context) *meter { return state.Get(meterKey).(*meter) }
 
 func (m *meter) spend(steps int) {
 	if m.steps += steps; m.steps > maxMarkdownSteps {
@@ -58,7 +62,7 @@ func (m *meter) spend(steps int) {
 }
 
 // PeekLine is called by the parser for every block that a line opens or continues.
-func (m *meter) PeekLine() ([]byte, source.Segment) {
+func (m *meter) PeekLine() ([]byte, gold.Segment) {
 	if len(m.state.OpenedBlocks()) > text.MaxNesting {
 		panic(text.ErrTooDeep)
 	}
@@ -70,7 +74,7 @@ func (m *meter) PeekLine() ([]byte, source.Segment) {
 type meterHooks struct{}
 
 // Transform implements parser.ParagraphTransformer. Any paragraph may become a table, with every row padded to the widest.
-func (meterHooks) Transform(paragraph *ast.Paragraph, reader source.Reader, state parser.Context) {
+func (meterHooks) Transform(paragraph *ast.Paragraph, reader gold.Reader, state parser.Context) {
 	lines := paragraph.Lines()
 	if lines.Len() > maxParagraphLines {
 		panic(errParagraphTooBig)
@@ -79,15 +83,15 @@ func (meterHooks) Transform(paragraph *ast.Paragraph, reader source.Reader, stat
 	for _, line := range lines.Sliced(0, lines.Len()) {
 		columns = max(columns, bytes.Count(line.Value(reader.Source()), []byte("|")))
 	}
-	state.Get(meterKey).(*meter).spend(columns * lines.Len() * stepsPerNode)
+	meterOf(state).spend(columns * lines.Len() * stepsPerNode)
 }
 
 // Trigger implements parser.InlineParser.
 func (meterHooks) Trigger() []byte { return []byte("*_~`[]<!") }
 
 // Parse implements parser.InlineParser.
-func (meterHooks) Parse(block ast.Node, reader source.Reader, state parser.Context) ast.Node {
-	m := state.Get(meterKey).(*meter)
+func (meterHooks) Parse(block ast.Node, reader gold.Reader, state parser.Context) ast.Node {
+	m := meterOf(state)
 	if block != m.block {
 		m.block, m.marks = block, 0
 	}

@@ -108,10 +108,11 @@ func (b *Builder) EndHeading() {
 	if !b.inHeading {
 		return
 	}
+	wasWritten := len(b.buf) > b.heading
 	b.inHeading = false
 	b.endParagraph()
 	words := bytes.TrimLeft(b.buf[b.heading:], "\n")
-	if len(words) > 0 {
+	if wasWritten { // a heading of only omissions has no words, but still ends the section before it
 		b.headings = append(b.headings, check.Span{Start: len(b.buf) - len(words), End: len(b.buf)})
 	}
 }

@@ -1,0 +1,126 @@
+package html
+
+import (
+	"regexp"
+	"strings"
+
+	"tidegate/shared/extract/text"
+)
+
+// A meaning is what an element is to the sentence around it.
+type meaning int
+
+const (
+	inline   meaning = iota // its text runs on
+	block                   // it is a paragraph of its own
+	apart                   // it is drawn apart from its neighbours, although no space may stand between them
+	unseen                  // the sentence is whole without it
+	picture                 // it holds no prose, but may stand for a word
+	notProse                // it stands for a word, as code and formulas do
+)
+
+var (
+	codeElements    = text.SetOf("code math mjx-container samp tt var")
+	formulaClasses  = text.SetOf("MathJax MathJax_Preview arithmatex katex math")
+	pictureElements = text.SetOf("canvas img input mat-icon md-icon select svg textarea")
+	noteClasses     = text.SetOf("footnote-back footnote-backref footnote-ref footnote-reference headerlink reversefootnote")
+	apartRoles      = text.SetOf("button link menuitem option tab")
+	// apartWords are found in the names of classes, such as govuk-caption-l, sr-only and visually-hidden.
+	apartWords    = text.SetOf("badge block btn button caption chip hint label pill reader screenreader sr tag visually visuallyhidden")
+	apartDisplays = text.SetOf("block flex grid inline-block inline-flex")
+
+	// noteMark matches what a raised footnote mark says: 1, 2 or [3] or b or †.
+	noteMark = regexp.MustCompile(`^[\[(]?(\d{1,3}([,–-] ?\d{1,3})*|[a-z]|[*†‡§]+|TM|SM)[\])]?$`)
+	// beforeNote matches what takes no exponent: a word longer than a unit's symbol, or the end of a clause.
+	beforeNote = regexp.MustCompile(`(\pL{3}|[\pL\d)][.,;:!?”’"]+)$`)
+)
+
+// linkSigns are the whole text of a link to a heading's own address, or back from a footnote.
+const linkSigns = "#¶§🔗⚓↩↑^\uFE0E\uFE0F\u200B"
+
+func (w *writer) meaningOf(n *Node) meaning {
+	switch {
+	case n.Hidden():
+		return unseen
+	case codeElements[n.Name], n.HasClass(formulaClasses) && n.Name == "span":
+		return notProse
+	case pictureElements[n.Name], isIcon(n):
+		return picture
+	case unseenElements[n.Name], w.isNoteOrPermalink(n):
+		return unseen
+	case blockElements[n.Name]:
+		return block
+	case boxElements[n.Name], n.Name == "kbd", apartRoles[n.Get("role")]:
+		return apart
+	case n.Name == "span" && (apartDisplays[n.Style("display")] || hasApartClass(n)):
+		return apart
+	}
+	return inline
+}
+
+func hasApartClass(n *Node) bool {
+	for word := range strings.FieldsFuncSeq(n.Get("class"), func(r rune) bool { return r == ' ' || r == '-' || r == '_' }) {
+		if apartWords[word] {
+			return true
+		}
+	}
+	return false
+}
+
+func isIcon(n *Node) bool {
+	classes := n.Get("class")
+	if (n.Name != "i" && n.Name != "span") || classes == "" {
+		return false
+	}
+	isNamedIcon := strings.Contains(classes, "icon")
+	if n.first == nil {
+		return n.Name == "i" || isNamedIcon
+	}
+	// These fonts draw a picture in place of a word such as arrow_forward.
+	drawsWords := strings.Contains(classes, "material-icons") || strings.Contains(classes, "material-symbols")
+	return drawsWords || (isNamedIcon && n.Is("aria-hidden", "true"))
+}
+
+// isNoteOrPermalink reports whether n is a footnote's mark, the link back from a footnote, or a heading's permalink.
+func (w *writer) isNoteOrPermalink(n *Node) bool {
+	if n.Name != "a" && n.Name != "sup" {
+		return false
+	}
+	if n.HasClass(noteClasses) || n.Is("role", "doc-noteref") || n.Is("role", "doc-backlink") {
+		return true
+	}
+	content, inside := w.shortContent(n)
+	switch {
+	case content == "":
+		return false
+	case n.Name == "sup":
+		return noteMark.MatchString(content) && (inside == "a" || beforeNote.MatchString(w.recent))
+	case !strings.Contains(n.Get("href"), "#"):
+		return false
+	}
+	return strings.Trim(content, linkSigns) == "" || (inside == "sup" && noteMark.MatchString(content))
+}
+
+// shortContent returns n's text if it is only a few characters in a few nodes, and the first element inside n.
+func (w *writer) shortContent(n *Node) (content, inside string) {
+	nodes := 0
+	var gather func(*Node) bool
+	gather = func(parent *Node) bool {
+		for child := range parent.Children() {
+			nodes++
+			switch {
+			case nodes > 12, child.Name == "" && child.End-child.Start > 24, !gather(child):
+				return false
+			case child.Name == "":
+				content += w.Text(child)
+			case child.Parent == n && inside == "":
+				inside = child.Name
+			}
+		}
+		return true
+	}
+	if !gather(n) {
+		return "", ""
+	}
+	return strings.TrimSpace(content), inside
+}

@@ -1,0 +1,122 @@
+package html
+
+import (
+	"iter"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"tidegate/shared/extract/source"
+)
+
+// A Document is a parsed page, in which mask.Hole and mask.Seam stand for template tags.
+type Document struct {
+	Source *source.Text
+	// Root holds the outermost elements. None is added that the source leaves out, not even <html>.
+	Root *Node
+	// IsPage is false for a fragment that a site generator puts into a page.
+	IsPage bool
+}
+
+// A Node is an element, or a run of text if it has no name.
+type Node struct {
+	Name       string
+	Attributes []Attribute
+	// Start and End are the offsets in the document's Source of the text, or of the element's start tag.
+	Start, End int32
+	// Cut is set if the element was ended by something other than its end tag. A browser may give it more content.
+	Cut bool
+
+	Parent, first, next *Node
+}
+
+// An Attribute has a name in lower case.
+type Attribute struct{ Name, Value string }
+
+// Children yields the nodes directly inside n.
+func (n *Node) Children() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for child := n.first; child != nil; child = child.next {
+			if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// Lookup returns the value of an attribute, and whether n has it.
+func (n *Node) Lookup(name string) (string, bool) {
+	for _, a := range n.Attributes {
+		if a.Name == name {
+			return a.Value, true
+		}
+	}
+	return "", false
+}
+
+// Has reports whether n has the attribute.
+func (n *Node) Has(name string) bool {
+	_, has := n.Lookup(name)
+	return has
+}
+
+// Get returns the value of an attribute without the space around it, or "".
+func (n *Node) Get(name string) string {
+	value, _ := n.Lookup(name)
+	return strings.TrimSpace(value)
+}
+
+// Is reports whether the attribute has the value, in any letter case.
+func (n *Node) Is(name, value string) bool { return strings.EqualFold(n.Get(name), value) }
+
+// HasClass reports whether n has any of the classes.
+func (n *Node) HasClass(classes map[string]bool) bool {
+	for class := range strings.FieldsSeq(n.Get("class")) {
+		if classes[class] {
+			return true
+		}
+	}
+	return false
+}
+
+// Style returns the value, in lower case, that n's style attribute gives a property, or "".
+func (n *Node) Style(property string) string {
+	found := ""
+	for declaration := range strings.SplitSeq(n.Get("style"), ";") {
+		name, value, _ := strings.Cut(declaration, ":")
+		if strings.EqualFold(strings.TrimSpace(name), property) {
+			value, _, _ = strings.Cut(value, "!")
+			found = strings.ToLower(strings.TrimSpace(value))
+		}
+	}
+	return found
+}
+
+// Hidden reports whether n's own markup puts it out of sight. Style sheets are not applied.
+func (n *Node) Hidden() bool {
+	switch {
+	case n.Name == "template", n.Name == "dialog" && !n.Has("open"):
+		return true
+	case n.Has("hidden") && !n.Is("hidden", "until-found"): // that marks a folded section, which a reader can open
+		return true
+	case !n.Has("style"):
+		return false
+	}
+	visibility := n.Style("visibility")
+	return n.Style("display") == "none" || visibility == "hidden" || visibility == "collapse"
+}
+
+// HeadingLevel returns 1 to 6 for <h1> to <h6>, and otherwise 0.
+func (n *Node) HeadingLevel() int { return headingLevel(n.Name) }
+
+func headingLevel(name string) int {
+	if len(name) == 2 && name[0] == 'h' && '1' <= name[1] && name[1] <= '6' {
+		return int(name[1] - '0')
+	}
+	return 0
+}
+
+// Text returns the characters of a run of text.
+func (d *Document) Text(n *Node) string {
+	return html.UnescapeString(string(d.Source.Bytes[n.Start:n.End]))
+}

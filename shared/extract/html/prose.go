@@ -1,0 +1,237 @@
+package html
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"tidegate/shared/extract/mask"
+	"tidegate/shared/extract/text"
+)
+
+// WriteProse writes the prose that a reader of the page sees.
+func (d *Document) WriteProse(out *text.Builder) error {
+	w := &writer{Document: d, out: out}
+	w.children(d.Root)
+	return w.err
+}
+
+// A writer walks a document. What goes between two pieces of text depends on both, so it remembers what it has passed
+// since the last one.
+type writer struct {
+	*Document
+	out *text.Builder
+	err error
+
+	recent string // the end of the paragraph's text so far
+	passed passed
+}
+
+// passed is what stands between the last text and the next.
+type passed struct {
+	space     bool
+	edge      bool  // of something that is drawn apart
+	link      *Node // a link that ended
+	otherLink bool  // and another that began
+	picture   *Node
+}
+
+func (w *writer) children(parent *Node) {
+	for n := range parent.Children() {
+		switch {
+		case w.err != nil:
+			return
+		case n.Name == "":
+			w.characters(n)
+		default:
+			w.element(n)
+		}
+	}
+}
+
+func (w *writer) element(n *Node) {
+	switch w.meaningOf(n) {
+	case unseen:
+		if n.Name == "pre" && !n.Hidden() {
+			w.endParagraph()
+		}
+	case notProse:
+		w.omit(int(n.Start))
+	case picture:
+		w.edge(n)
+		if !n.Has("alt") || n.Get("alt") != "" { // not mere decoration
+			w.passed.picture = n
+		}
+	case block:
+		w.block(n)
+	case apart:
+		w.edge(n)
+		w.children(n)
+		w.edge(n)
+	case inline:
+		w.inline(n)
+	}
+}
+
+func (w *writer) block(n *Node) {
+	w.endParagraph()
+	if n.HeadingLevel() > 0 || n.Is("role", "heading") {
+		w.out.BeginHeading()
+		defer w.out.EndHeading()
+	}
+	if !n.HasClass(formulaClasses) || n.first == nil || n.first.next != nil {
+		w.children(n)
+	}
+	w.endParagraph()
+}
+
+func (w *writer) inline(n *Node) {
+	switch {
+	case n.Name == "br":
+		w.err = w.out.Write("\n")
+		w.recent, w.passed = "", passed{}
+	case n.Name == "a" && n.Has("href"):
+		// Editors split one link into several where its formatting changes.
+		w.passed.otherLink = w.passed.link != nil && w.passed.link.Get("href") != n.Get("href")
+		w.children(n)
+		w.passed.link = n
+	default:
+		w.children(n)
+	}
+}
+
+func (w *writer) endParagraph() {
+	w.out.Separate(text.ParagraphGap)
+	w.recent, w.passed = "", passed{}
+}
+
+func (w *writer) edge(n *Node) {
+	w.passed.edge = true
+	if boxElements[n.Name] {
+		w.space()
+	}
+}
+
+func (w *writer) space() {
+	w.out.Separate(text.WordGap)
+	w.passed.space = true
+}
+
+func (w *writer) omit(offset int) {
+	w.separateFrom("0") // it is set off as a number would be
+	w.err = w.out.OmitAt(w.Source.Place(offset))
+	w.recent, w.passed = "0", passed{}
+}
+
+// characters writes a run of text, in pieces that each stand on one line of the file exactly as they are written.
+func (w *writer) characters(n *Node) {
+	for at, end := range w.Source.Runs(int(n.Start), int(n.End)) {
+		for at < end && w.err == nil {
+			at += w.piece(at, w.Source.Bytes[at:end])
+		}
+	}
+}
+
+// piece writes the start of rest, which is at offset in the source, and returns its length.
+func (w *writer) piece(offset int, rest []byte) int {
+	switch {
+	case rest[0] == '\n', rest[0] == '\f', rest[0] == ' ', rest[0] == '\t':
+		w.space()
+		return 1
+	case bytes.HasPrefix(rest, []byte(mask.Hole)):
+		w.omit(offset)
+		return len(mask.Hole)
+	case bytes.HasPrefix(rest, []byte(mask.Seam)):
+		w.passed.edge = true
+		return len(mask.Seam)
+	case rest[0] == '&':
+		decoded, length := reference(rest)
+		w.write(text.Unwrap(decoded), offset)
+		return length
+	}
+	length := 1
+	for length < len(rest) && !endsPiece[rest[length]] {
+		length++
+	}
+	w.write(string(rest[:length]), offset)
+	return length
+}
+
+// endsPiece holds the bytes that may begin something other than plain characters.
+var endsPiece = [256]bool{'\n': true, '\f': true, '&': true, 0xEF: true} // 0xEF begins a hole or a seam
+
+// reference decodes the character reference, such as &eacute;, that content may begin with, and returns its length.
+func reference(content []byte) (string, int) {
+	length := 1
+	for length < min(len(content), 40) && content[length-1] != ';' && content[length] != '&' && content[length] < utf8.RuneSelf {
+		length++
+	}
+	decoded := html.UnescapeString(string(content[:length]))
+	// What follows a reference with no semicolon is given back.
+	for len(decoded) > 1 && decoded[len(decoded)-1] == content[length-1] {
+		decoded, length = decoded[:len(decoded)-1], length-1
+	}
+	return decoded, length
+}
+
+func (w *writer) write(s string, offset int) {
+	words := strings.TrimSpace(s)
+	first, _ := utf8.DecodeRuneInString(s)
+	w.passed.space = w.passed.space || unicode.IsSpace(first)
+	if words != "" {
+		w.separateFrom(words)
+		w.standInForPicture(words)
+		if w.passed.space {
+			w.recent = ""
+		}
+		w.recent += words
+		w.recent = w.recent[max(0, len(w.recent)-40):]
+		w.passed = passed{space: !strings.HasSuffix(s, words)}
+	}
+	if w.err == nil {
+		line, column := w.Source.Place(offset)
+		w.err = w.out.WriteAt(s, line, column)
+	}
+}
+
+// separateFrom keeps the last text from joining the next where a reader sees them apart.
+func (w *writer) separateFrom(next string) {
+	last, _ := utf8.DecodeLastRuneInString(w.recent)
+	first, _ := utf8.DecodeRuneInString(next)
+	p := w.passed
+	switch {
+	case w.recent == "", !isWordPart(first):
+	case (p.edge || p.otherLink) && repeats(w.recent, next): // a field's label and its button may both say "Search"
+		w.endParagraph()
+	case p.space, !isWordPart(last) && !strings.ContainsRune(".,;:!?)", last):
+	case p.otherLink && isWordPart(last):
+		w.endParagraph()
+	case p.edge, p.link != nil && unicode.IsLower(last) && unicode.IsUpper(first):
+		w.space()
+	}
+}
+
+// standInForPicture marks a picture in the middle of a sentence, which would otherwise read "press a icon".
+func (w *writer) standInForPicture(next string) {
+	last, _ := utf8.DecodeLastRuneInString(w.recent)
+	first, _ := utf8.DecodeRuneInString(next)
+	if w.passed.picture != nil && unicode.IsLetter(last) && unicode.IsLower(first) {
+		w.err = w.out.OmitAt(w.Source.Place(int(w.passed.picture.Start)))
+		w.space()
+	}
+}
+
+// repeats reports whether after begins with the word that before ends with.
+func repeats(before, after string) bool {
+	last := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]
+	first := after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsLetter))]
+	return last != "" && strings.EqualFold(last, first)
+}
+
+// isWordPart reports whether r is a digit, or a letter of a script that puts spaces between its words.
+func isWordPart(r rune) bool {
+	return unicode.IsDigit(r) || (unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))
+}
