@@ -26,7 +26,7 @@ func Find(ctx context.Context, config aws.Config, name string) (Stack, error) {
 	}
 	s := Stack{
 		AWS: config, Name: name, Table: outputs["TableName"], DataBucket: outputs["DataBucketName"], KeysPath: outputs["KeysPath"],
-		DocumentsBucket: outputs["DocumentsBucketName"], DocumentsPrefix: outputs["DocumentsPrefix"],
+		DocumentsBucket: outputs["DocumentsBucketName"], DocumentsPrefix: outputs["DocumentsPrefix"], AlertTopic: outputs["AlertTopicArn"],
 	}
 	if s.Table == "" || s.DataBucket == "" || s.DocumentsBucket == "" {
 		return Stack{}, fmt.Errorf("%s is not a Tidegate stack, or has not finished deploying: its outputs do not name a table and two buckets", name)

@@ -37,6 +37,7 @@ type Stack struct {
 	// KeysPath is the folder of SSM parameters that holds the keys, if there is one.
 	KeysPath      string
 	DigestTopic   string
+	AlertTopic    string
 	ReportBaseURL string
 	// ScanZone is the time zone of the nightly schedule; empty means UTC.
 	ScanZone string
@@ -104,6 +105,12 @@ func (s Stack) Ledger() *ledger.Ledger {
 
 // Data returns the bucket of texts, results, reports and the configuration.
 func (s Stack) Data() blob.Store { return s3.New(s.s3(), s.DataBucket) }
+
+// DeleteOldVersions removes whatever the data bucket keeps of deleted or replaced objects under a prefix. It keeps
+// nothing unless someone has turned versioning on.
+func (s Stack) DeleteOldVersions(ctx context.Context, prefix string) (int, error) {
+	return s3.New(s.s3(), s.DataBucket).DeleteOldVersions(ctx, prefix)
+}
 
 // Documents returns the users' bucket, which is only ever read.
 func (s Stack) Documents() blob.Source { return s3.New(s.s3(), s.DocumentsBucket) }

@@ -15,10 +15,10 @@ import (
 
 // Call names one request.
 type Call struct {
-	Service   string // dynamodb, s3, ssm, sns or cloudformation
+	Service   string // dynamodb, s3, ssm, sns, logs or cloudformation
 	Operation string // as the API names it: PutItem, HeadObject
 	// Resource is a table, "bucket/key", "bucket/prefix" for a listing, a bucket, parameter names joined by commas,
-	// a topic's ARN or a stack.
+	// a topic's ARN, a log group or a stack.
 	Resource string
 }
 
@@ -26,7 +26,7 @@ type Call struct {
 func (c Call) Fail(w http.ResponseWriter, status int, code, message string) {
 	type detail struct{ Code, Message string }
 	switch c.Service {
-	case "dynamodb", "ssm":
+	case "dynamodb", "ssm", "logs":
 		writeJSON(w, status, map[string]string{"__type": code, "message": message})
 	case "s3":
 		if strings.HasPrefix(c.Operation, "Head") {
@@ -79,9 +79,9 @@ func Identify(r *http.Request) (Call, error) {
 
 func jsonResource(body []byte) (string, error) {
 	var input struct {
-		TableName, Name string
-		Names           []string
-		TransactItems   []map[string]struct{ TableName string }
+		TableName, Name, LogGroupName string
+		Names                         []string
+		TransactItems                 []map[string]struct{ TableName string }
 	}
 	err := json.Unmarshal(body, &input)
 	for _, item := range input.TransactItems {
@@ -89,7 +89,7 @@ func jsonResource(body []byte) (string, error) {
 			input.TableName = action.TableName
 		}
 	}
-	return cmp.Or(input.TableName, input.Name, strings.Join(input.Names, ",")), err
+	return cmp.Or(input.TableName, input.Name, input.LogGroupName, strings.Join(input.Names, ",")), err
 }
 
 func identifyS3(r *http.Request) Call {
@@ -100,6 +100,8 @@ func identifyS3(r *http.Request) Call {
 		return Call{"s3", cmp.Or(query.Get("x-id"), verb+"Object"), bucket + "/" + key}
 	case query.Has("list-type"):
 		return Call{"s3", "ListObjectsV2", bucket + "/" + query.Get("prefix")}
+	case query.Has("versions"):
+		return Call{"s3", "ListObjectVersions", bucket + "/" + query.Get("prefix")}
 	case query.Has("notification"):
 		return Call{"s3", verb + "BucketNotificationConfiguration", bucket}
 	default:

@@ -1,5 +1,5 @@
 // Package stacktest stands in for AWS inside a test: DynamoDB by minidyn, S3 by gofakes3, and just enough of SSM,
-// SNS and CloudFormation. It checks no signature and no permission; Intercept adds such faults.
+// SNS, CloudWatch Logs and CloudFormation. It checks no signature and no permission; Intercept adds such faults.
 //
 // minidyn joins an item's keys with a dot, so {"a.b", "c"} and {"a", "b.c"} are one item, and it slows down as the
 // table grows. Large simulations use tabletest.Memory.
@@ -29,13 +29,15 @@ const (
 type AWS struct {
 	dynamo, s3 http.Handler
 
-	mu          sync.Mutex
-	intercept   Interceptor
-	calls       []Call
-	parameters  map[string]parameter
-	stacks      map[string]map[string]string
-	published   []Message
-	eventBridge bool
+	mu            sync.Mutex
+	intercept     Interceptor
+	calls         []Call
+	parameters    map[string]parameter
+	stacks        map[string]map[string]string
+	published     []Message
+	eventBridge   bool
+	logs          map[string][]logEvent
+	subscriptions []subscription
 }
 
 // An Interceptor answers a call in place of the service, which is next. It may write an error with Fail, call next
@@ -54,6 +56,7 @@ func New(t testing.TB) *AWS {
 		parameters:  map[string]parameter{},
 		stacks:      map[string]map[string]string{},
 		eventBridge: true,
+		logs:        map[string][]logEvent{},
 	}
 	CreateTable(t, a.Config(), Table)
 	a.calls = nil
@@ -104,6 +107,10 @@ func (a *AWS) serve(call Call, w http.ResponseWriter, r *http.Request) {
 		a.getParameters(call, w, r)
 	case call.Operation == "Publish":
 		a.publish(call, w, r)
+	case call.Operation == "ListSubscriptionsByTopic":
+		a.listSubscriptions(w)
+	case call.Operation == "FilterLogEvents":
+		a.filterLogEvents(call, w, r)
 	case call.Operation == "DescribeStacks":
 		a.describeStacks(call, w)
 	case call.Service == "dynamodb":

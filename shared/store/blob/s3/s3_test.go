@@ -15,6 +15,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	sdk "github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -253,4 +254,39 @@ func TestBrokenDownloadIsNotADamagedObject(t *testing.T) {
 	_, err := blob.Read(t.Context(), s3.New(sdk.NewFromConfig(stacktest.ConfigAt(server.URL)), "documents"), "a.html")
 	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
 	assert.NotErrorIs(t, err, blob.ErrDamaged)
+}
+
+func TestOldVersionsAreDeletedAndPresentOnesKept(t *testing.T) {
+	client, name := sdk.NewFromConfig(stacktest.Moto(t)), strings.ToLower(rand.Text())
+	_, err := client.CreateBucket(t.Context(), &sdk.CreateBucketInput{Bucket: &name})
+	require.NoError(t, err)
+	bucket := s3.New(client, name)
+	write := func(content string) {
+		for _, key := range []string{"jobs/kept", "jobs/deleted", "other"} {
+			require.NoError(t, blob.Write(t.Context(), bucket, key, []byte(content)))
+		}
+	}
+	deleteOld := func() int {
+		n, err := bucket.DeleteOldVersions(t.Context(), "jobs/")
+		require.NoError(t, err)
+		return n
+	}
+	write("first")
+	require.Zero(t, deleteOld())
+
+	_, err = client.PutBucketVersioning(t.Context(), &sdk.PutBucketVersioningInput{
+		Bucket: &name, VersioningConfiguration: &types.VersioningConfiguration{Status: types.BucketVersioningStatusEnabled},
+	})
+	require.NoError(t, err)
+	write("second")
+	require.NoError(t, bucket.Delete(t.Context(), "jobs/deleted"))
+	require.Equal(t, 3, deleteOld())
+
+	left, err := client.ListObjectVersions(t.Context(), &sdk.ListObjectVersionsInput{Bucket: &name})
+	require.NoError(t, err)
+	assert.Len(t, left.Versions, 3) // one of jobs/kept, and both of the other
+	assert.Empty(t, left.DeleteMarkers)
+	content, err := blob.Read(t.Context(), bucket, "jobs/kept")
+	require.NoError(t, err)
+	assert.Equal(t, "second", string(content))
 }
