@@ -86,7 +86,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"silktide: {websites: [{id: 2, prefix: public/}]}":      "both prefix and url",
 		"thresholds:\n- {min: 80}":                              "line 2: thresholds[0]: needs both a score's name",
 		"thresholds: [{score: score, min: 80%}]":                "must be a number",
-		"ignore: [{}]":                                          "needs a path, a rule or an excerpt",
+		"ignore: [{}]":                                          "needs a path, a checker, a rule, a text or an excerpt",
 		strings.Repeat("#", config.MaxBytes+1):                  "over 1 MB",
 		strings.Repeat("[", 100_000):                            "max depth",
 	} {

@@ -3,44 +3,86 @@ package config
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
+
+	"tidegate/shared/check"
 )
 
 // Threshold is a bar that documents or websites must meet. It is for websites if Website is set.
 type Threshold struct {
-	Match          Pattern    `yaml:"match"`   // none: every document
-	Website        WebsiteRef `yaml:"website"` // an id, or AllWebsites
-	Section        *int       `yaml:"section"` // none: every section that is followed
-	Score          string     `yaml:"score"`
-	Min            *float64   `yaml:"min"`
-	Max            *float64   `yaml:"max"`
-	MaxNewFindings *int       `yaml:"max_new_findings"`
+	Match   Pattern    `yaml:"match"`   // none: every document
+	Website WebsiteRef `yaml:"website"` // an id, or AllWebsites
+	Section *int       `yaml:"section"` // none: every section that is followed
+
+	Score string   `yaml:"score"`
+	Min   *float64 `yaml:"min"`
+	Max   *float64 `yaml:"max"`
+
+	MaxFindings    *int `yaml:"max_findings"`
+	MaxNewFindings *int `yaml:"max_new_findings"`
+	// Checker and Severity narrow the findings that are counted: to one checker's, and to those at least so severe.
+	Checker  string `yaml:"checker"`
+	Severity string `yaml:"severity"`
+	// NewDocuments counts the findings of a document's first check as new.
+	NewDocuments bool `yaml:"new_documents"`
 }
+
+// Counts reports whether the threshold limits a number of findings.
+func (t Threshold) Counts() bool { return t.MaxFindings != nil || t.MaxNewFindings != nil }
 
 // Ignore hides the findings that match all of its fields that are set.
 type Ignore struct {
 	Path    Pattern `yaml:"path"`
+	Checker string  `yaml:"checker"`
 	Rule    string  `yaml:"rule"`
+	Text    string  `yaml:"text"`    // the whole of the flagged text
 	Excerpt string  `yaml:"excerpt"` // found anywhere in the finding's excerpt, in any letter case
+	// Reason is a note for whoever reads the configuration. It matches nothing.
+	Reason string `yaml:"reason"`
 }
+
+// What a rule's checker and severity can be.
+var (
+	checkerNames = []string{"prose", "accessibility", "silvertext", "languagetool"}
+	severities   = []string{check.SeverityError, check.SeverityWarning, check.SeverityNotice}
+)
 
 func (c Config) validateRules(p *problems) {
 	for i, t := range c.Thresholds {
 		t.validate(p, fmt.Sprintf("thresholds[%d]", i))
 	}
 	for i, rule := range c.Ignore {
-		p.require(rule != Ignore{}, fmt.Sprintf("ignore[%d]", i), "needs a path, a rule or an excerpt")
+		at := fmt.Sprintf("ignore[%d]", i)
+		p.require(rule != Ignore{Reason: rule.Reason}, at, "needs a path, a checker, a rule, a text or an excerpt")
+		p.require(rule.Text == "" || strings.TrimSpace(rule.Text) != "", at+".text", "is only white space")
+		p.oneOf(at+".checker", rule.Checker, checkerNames)
 	}
 }
 
 func (t Threshold) validate(p *problems, at string) {
 	bounded := t.Min != nil || t.Max != nil
-	p.require(bounded || t.MaxNewFindings != nil, at, "needs min, max or max_new_findings")
+	p.require(bounded || t.Counts(), at, "needs min, max, max_findings or max_new_findings")
 	p.require(bounded == (t.Score != ""), at, "needs both a score's name and its min or max, or neither")
 	p.require(t.Min == nil || t.Max == nil || *t.Min <= *t.Max, at, "has a min above its max")
 	for _, bound := range []*float64{t.Min, t.Max} {
 		p.require(bound == nil || !math.IsNaN(*bound) && !math.IsInf(*bound, 0), at, "has a bound that is not a finite number")
 	}
+
+	p.require(t.MaxFindings == nil || *t.MaxFindings >= 0, at+".max_findings", "cannot be negative")
 	p.require(t.MaxNewFindings == nil || *t.MaxNewFindings >= 0, at+".max_new_findings", "cannot be negative")
-	p.require(t.Website == 0 || t.Match == "" && t.MaxNewFindings == nil, at, "is for a website, so it cannot have match or max_new_findings")
+	p.oneOf(at+".checker", t.Checker, checkerNames)
+	p.oneOf(at+".severity", t.Severity, severities)
+	p.require(t.Severity == "" || t.Counts(), at+".severity", "needs max_findings or max_new_findings")
+	p.require(!t.NewDocuments || t.MaxNewFindings != nil, at+".new_documents", "needs max_new_findings")
+	p.require(t.Score == "" || t.Checker == "" || t.Checker == "silvertext", at+".score", "cannot go with this checker: only silvertext scores documents")
+
+	p.require(t.Website == 0 || t.Match == "" && t.Checker == "" && !t.Counts(), at,
+		"is for a website, so it cannot have match, checker, max_findings or max_new_findings")
 	p.require(t.Section == nil || t.Website != 0, at+".section", "needs a website")
+}
+
+// oneOf requires a value that is given to be among the choices.
+func (p *problems) oneOf(path, value string, choices []string) {
+	p.require(value == "" || slices.Contains(choices, value), path, "must be one of "+strings.Join(choices, ", "))
 }

@@ -1,12 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"time"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,20 +19,64 @@ import (
 type Baseline struct {
 	// Simulated says whether its results came from the sandbox.
 	Simulated bool
-	// Documents holds, by key, those that had a result.
+	// Documents holds them all, by key.
 	Documents map[string]Earlier
 	// Websites holds each section's readings, the oldest first.
 	Websites map[check.Section][]check.Reading
 	Trend    []Totals
+
+	// keys lists the documents that have each content. It goes by the text where the report has no hash of the file.
+	keys map[string][]string
 }
 
-// Earlier is a document's result in a baseline. Its findings include those that were ignored.
+// Earlier is a document in a baseline.
 type Earlier struct {
+	Status      check.Status
+	ContentHash string
+	// Results holds the result of each checker that had one, by its name.
+	Results map[string]EarlierResult
+	// History holds Silvertext's scores, the oldest first.
+	History []check.Reading
+}
+
+// EarlierResult is one checker's result in a baseline. Its findings include those that were ignored.
+type EarlierResult struct {
 	check.Result
-	Hash      string
-	CheckedAt time.Time
-	PaidTwice bool
-	History   []check.Reading
+	Check
+}
+
+// Previous returns a checker's result, or nil if it had none.
+func (e Earlier) Previous(checker string) *check.Result {
+	earlier, ok := e.Results[checker]
+	if !ok {
+		return nil
+	}
+	return &earlier.Result
+}
+
+// Unplaced returns the result without its places, so that any file with the same text can share it.
+func (e EarlierResult) Unplaced() check.Result {
+	findings := slices.Clone(e.Findings)
+	for i := range findings {
+		findings[i].Location = check.Location{}
+	}
+	return check.Result{Scores: e.Scores, Findings: findings}
+}
+
+// Find returns what a document was in the baseline, and whether it was there. It goes by the document's Key,
+// ContentHash and Hash. A file that was only renamed is found by its content, if exists says that its old key has
+// gone: a copy is a new document.
+func (b *Baseline) Find(d Document, exists func(key string) bool) (Earlier, bool) {
+	earlier, known := b.Documents[d.Key]
+	alike := slices.Concat(b.keys[d.ContentHash], b.keys[d.Hash])
+	if !slices.Contains(alike, d.Key) {
+		for _, key := range alike {
+			if !exists(key) {
+				return b.Documents[key], true
+			}
+		}
+	}
+	return earlier, known
 }
 
 // A hash names a folder of the state, so a baseline must not be able to give any other kind of path.
@@ -56,13 +101,22 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 		return nil, errors.New(notReport + ": it has no `version` or no `documents`")
 	}
 
-	b := &Baseline{file.Simulated, map[string]Earlier{}, map[check.Section][]check.Reading{}, file.Summary.Trend}
+	b := &Baseline{
+		Simulated: file.Simulated, Trend: file.Summary.Trend,
+		Documents: map[string]Earlier{}, Websites: map[check.Section][]check.Reading{}, keys: map[string][]string{},
+	}
 	for _, d := range file.Documents {
-		if !validHash.MatchString(d.Hash) {
-			return nil, fmt.Errorf(notReport+": the hash of %q is %q", check.Line(d.Key, maxText), check.Line(d.Hash, maxText))
+		if d.Checks == nil { // a report that names no checker holds Silvertext's results
+			d.Checks = map[string]Check{silvertext: {Status: d.Status, Hash: d.Hash, CheckedAt: d.CheckedAt, PaidTwice: d.PaidTwice}}
 		}
-		if assessed(d.Status) {
-			b.Documents[d.Key] = Earlier{d.result(), d.Hash, d.CheckedAt, d.PaidTwice, d.History}
+		for _, c := range d.Checks {
+			if !validHash.MatchString(c.Hash) {
+				return nil, fmt.Errorf(notReport+": the hash of %q is %q", check.Line(d.Key, maxText), check.Line(c.Hash, maxText))
+			}
+		}
+		b.Documents[d.Key] = Earlier{d.Status, d.ContentHash, d.results(), d.History}
+		if content := cmp.Or(d.ContentHash, d.Hash); content != "" {
+			b.keys[content] = append(b.keys[content], d.Key)
 		}
 	}
 	for _, w := range file.Websites {
@@ -74,14 +128,31 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 	return b, nil
 }
 
-// result returns what the vendor found, before it was compared or sifted.
-func (d Document) result() check.Result {
-	result := check.Result{Scores: d.Scores}
+// results returns what each checker found, before it was compared or sifted. What names no checker is Silvertext's.
+func (d Document) results() map[string]EarlierResult {
+	found := map[string][]check.Finding{}
+	add := func(f check.Finding) {
+		f.Checker = cmp.Or(f.Checker, silvertext)
+		found[f.Checker] = append(found[f.Checker], f)
+	}
 	for _, f := range d.Findings {
 		if f.Change != Fixed {
-			result.Findings = append(result.Findings, f.Finding)
+			add(f.Finding)
 		}
 	}
-	result.Findings = append(result.Findings, d.Ignored...)
-	return result
+	for _, f := range d.Ignored {
+		add(f)
+	}
+
+	results := map[string]EarlierResult{}
+	for name, c := range d.Checks {
+		result := check.Result{Findings: found[name]}
+		if name == silvertext {
+			result.Scores = d.Scores
+		}
+		if assessed(c.Status) {
+			results[name] = EarlierResult{result, c}
+		}
+	}
+	return results
 }

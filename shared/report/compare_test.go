@@ -16,7 +16,7 @@ import (
 )
 
 func typo(word string) check.Finding {
-	return check.Finding{Rule: "spelling", Message: fmt.Sprintf("%q may be misspelt.", word), Excerpt: "you will " + word + " it", Severity: "error"}
+	return check.Finding{Rule: "spelling", Message: fmt.Sprintf("%q may be misspelt.", word), Excerpt: "you will " + word + " it", Severity: "error", Checker: "silvertext"}
 }
 
 func list(findings ...check.Finding) []check.Finding { return findings }
@@ -85,7 +85,7 @@ func rules(t *testing.T, yaml string) report.Rules {
 	t.Helper()
 	c, err := config.Parse(strings.NewReader(yaml))
 	require.NoError(t, err)
-	return report.Rules{Thresholds: c.Thresholds, Ignore: c.Ignore}
+	return report.NewRules(c)
 }
 
 func result(score float64, findings ...check.Finding) *check.Result {
@@ -94,7 +94,7 @@ func result(score float64, findings ...check.Finding) *check.Result {
 
 func assess(r report.Rules, key string, current, previous *check.Result) report.Document {
 	d := report.NewDocument(key)
-	r.AssessDocument(&d, *current, previous)
+	r.AssessDocument(&d, report.Outcome{Checker: "silvertext", Check: report.Check{Status: check.StatusChecked}, Current: current, Previous: previous})
 	return d
 }
 

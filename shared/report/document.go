@@ -27,10 +27,12 @@ const (
 	Fixed     Change = "fixed"
 )
 
-// Finding is a vendor's finding with its change.
+// Finding is a checker's finding with its change.
 type Finding struct {
 	check.Finding
 	Change Change `json:"change"`
+	// PreviousCount is set if the finding is New only because it stands for more occurrences than it did.
+	PreviousCount int `json:"previous_count,omitempty"`
 }
 
 // Document is one document as a report shows it. docs/reports.md describes its JSON.
@@ -39,23 +41,55 @@ type Document struct {
 	Status check.Status `json:"status"`
 	Reason string       `json:"reason"`
 	Page   string       `json:"page"`
+	Owner  string       `json:"owner,omitempty"`
 
-	Hash     string    `json:"hash,omitempty"`
-	Version  string    `json:"version,omitempty"`
-	Modified time.Time `json:"modified,omitzero"`
+	// ContentHash identifies the file's bytes, by which a renamed file is known.
+	ContentHash string    `json:"content_hash,omitempty"`
+	Version     string    `json:"version,omitempty"`
+	Modified    time.Time `json:"modified,omitzero"`
 
-	CheckedAt time.Time `json:"checked_at,omitzero"`
-	// FirstCheck means that there is no previous result: every finding is New, and none is a regression.
+	// Checks holds one for each checker that is on, by its name.
+	Checks map[string]Check `json:"checks,omitempty"`
+	// UnreadPages are the pages that hold a picture of text.
+	UnreadPages []int `json:"unread_pages,omitempty"`
+	// FirstCheck means that it has a result, and that no checker has a previous one.
 	FirstCheck bool   `json:"first_check,omitempty"`
-	PaidTwice  bool   `json:"paid_twice,omitempty"`
 	Retest     Retest `json:"retest,omitzero"`
 
+	// These are Silvertext's, the one checker that scores a document.
+	Hash         string             `json:"hash,omitempty"`
+	CheckedAt    time.Time          `json:"checked_at,omitzero"`
+	PaidTwice    bool               `json:"paid_twice,omitempty"`
 	Scores       check.Scores       `json:"scores"`
 	ScoreChanges map[string]float64 `json:"score_changes,omitempty"`
 	History      []check.Reading    `json:"history,omitempty"`
-	Findings     []Finding          `json:"findings"`
-	Ignored      []check.Finding    `json:"ignored,omitempty"`
+
+	// Findings are in the order of their places, with the fixed ones last.
+	Findings []Finding       `json:"findings"`
+	Ignored  []check.Finding `json:"ignored,omitempty"`
+	// LastFindings are what the checks that are pending or in error found when they last had a result.
+	LastFindings []check.Finding `json:"last_findings,omitempty"`
 }
+
+// Check is how one checker stands with a document.
+type Check struct {
+	// Status is never passed or failed, since thresholds judge the document as a whole.
+	Status check.Status `json:"status"`
+	Reason string       `json:"reason"`
+	// FirstCheck means that the checker has no previous result: its findings are all New, and none is a regression.
+	FirstCheck bool `json:"first_check,omitempty"`
+
+	// Hash is the id of a remote checker's job. With CheckedAt, it lets a baseline's result be used again.
+	Hash      string    `json:"hash,omitempty"`
+	CheckedAt time.Time `json:"checked_at,omitzero"`
+	PaidTwice bool      `json:"paid_twice,omitempty"`
+}
+
+// The checkers that a report treats differently from the rest.
+const (
+	silvertext    = "silvertext"    // it gives scores
+	accessibility = "accessibility" // it judges the file, not the words
+)
 
 // Retest is what became of sending a document's public address to Silktide.
 type Retest struct {
@@ -79,6 +113,14 @@ func NewDocument(key string) Document {
 	return Document{Key: key, Status: check.StatusPending, Page: PagePath(key), Scores: check.Scores{}, Findings: []Finding{}}
 }
 
+// HashContent returns the ContentHash of a file.
+func HashContent(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// Regression reports whether a finding is one that its checker's previous result did not have. A first check has none.
+func (d Document) Regression(f Finding) bool {
+	return f.Change == New && !d.FirstCheck && !d.Checks[f.Checker].FirstCheck
+}
+
 // Tally counts a document's findings.
 func (d Document) Tally() FindingCounts {
 	counts := FindingCounts{Ignored: len(d.Ignored)}
@@ -88,7 +130,7 @@ func (d Document) Tally() FindingCounts {
 			continue
 		}
 		counts.Open++
-		if f.Change == New && !d.FirstCheck {
+		if d.Regression(f) {
 			counts.New++
 		}
 	}

@@ -225,7 +225,7 @@ func TestABaselineIsWholeHoweverItWasSaved(t *testing.T) {
 	for _, saved := range []string{file, "\uFEFF" + file, utf16} {
 		baseline, err := report.ReadBaseline(strings.NewReader(saved))
 		require.NoError(t, err)
-		assert.Equal(t, map[string]report.Earlier{"a.md": {Result: *result(7, typo("teh"), typo("jargon")), Hash: "abc", CheckedAt: now}}, baseline.Documents)
+		assert.Equal(t, result(7, typo("teh"), typo("jargon")), baseline.Documents["a.md"].Previous("silvertext"))
 	}
 }
 

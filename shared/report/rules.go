@@ -1,47 +1,184 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"tidegate/shared/check"
 	"tidegate/shared/config"
 )
 
 // Rules are the settings that judge results. They apply when reporting, so changing them costs no check.
+// The zero value hides nothing and fails nothing.
 type Rules struct {
-	Thresholds []config.Threshold
-	Ignore     []config.Ignore
+	thresholds []config.Threshold
+	ignore     []ignoreRule
+	words      phrases
+	owners     []config.Owner
 }
 
-// AssessDocument gives a document its scores, findings and status. previous is nil for a first check.
-func (r Rules) AssessDocument(d *Document, current check.Result, previous *check.Result) {
-	var shown, before []check.Finding
-	shown, d.Ignored = r.sift(d.Key, current.Findings)
-	if d.FirstCheck = previous == nil; !d.FirstCheck {
-		before, _ = r.sift(d.Key, previous.Findings)
-		d.ScoreChanges = scoreChanges(previous.Scores, current.Scores)
+// NewRules prepares a configuration's rules. Call it once, not for each document.
+func NewRules(c config.Config) Rules {
+	return Rules{c.Thresholds, newIgnoreRules(c.Ignore), newPhrases(c.Words...), c.Owners}
+}
+
+// Outcome is what one checker has to say of a document.
+type Outcome struct {
+	Checker string
+	// Check gives the status and the reason. Its FirstCheck is worked out from Previous.
+	Check
+	// Current is the result if the status is checked. If it is pending or error, it is the last result, or nil.
+	// Previous is the one to compare it against, and is nil for a first check. The findings of both have their places.
+	Current, Previous *check.Result
+}
+
+// AssessDocument gives a document its owner, checks, findings, scores and status, from the outcome of each checker
+// that is on. The caller sets UnreadPages first. A status that it has set, such as unreadable, stands if there is no
+// outcome or if it is worse than theirs.
+func (r Rules) AssessDocument(d *Document, outcomes ...Outcome) {
+	d.Owner = r.ownerOf(d.Key)
+	if len(outcomes) == 0 {
+		return
 	}
-	d.Scores, d.Findings = present(current.Scores), Compare(before, shown)
-	d.Status, d.Reason = r.judge(d.Scores, d.Tally().New, d.HeldTo)
+	d.Checks = make(map[string]Check, len(outcomes))
+	var results, firsts int
+	for _, o := range outcomes {
+		switch {
+		case o.Current == nil:
+		case o.Status == check.StatusChecked:
+			r.addResult(d, o)
+			results++
+			if o.Previous == nil {
+				o.FirstCheck = true
+				firsts++
+			}
+		case o.Status == check.StatusPending || o.Status == check.StatusError:
+			last, _ := r.Sift(d.Key, o.Checker, o.Current.Findings)
+			d.LastFindings = append(d.LastFindings, last...)
+		}
+		d.Checks[o.Checker] = o.Check
+		if o.Checker == silvertext {
+			d.Hash, d.CheckedAt, d.PaidTwice = o.Hash, o.CheckedAt, o.PaidTwice
+		}
+	}
+	d.FirstCheck = results > 0 && firsts == results
+	slices.SortStableFunc(d.Findings, openFirst)
+	slices.SortStableFunc(d.Ignored, byPlace)
+	slices.SortStableFunc(d.LastFindings, byPlace)
+
+	var reasons []string
+	d.Status, reasons = d.standing(outcomes)
+	if d.Status == check.StatusChecked {
+		var failures []string
+		d.Status, failures = r.judge(d.HeldTo, d.misses)
+		reasons = append(failures, reasons...)
+	}
+	d.Reason = joinReasons(append(reasons, d.unreadNote()))
+}
+
+func (r Rules) ownerOf(key string) string {
+	for _, owner := range r.owners {
+		if owner.Match.Match(key) {
+			return owner.Name
+		}
+	}
+	return ""
+}
+
+// addResult adds one checker's findings to a document, compared with its previous ones.
+func (r Rules) addResult(d *Document, o Outcome) {
+	previous := cmp.Or(o.Previous, &check.Result{})
+	shown, ignored := r.Sift(d.Key, o.Checker, o.Current.Findings)
+	before, _ := r.Sift(d.Key, o.Checker, previous.Findings)
+	d.Findings = append(d.Findings, Compare(before, shown)...)
+	d.Ignored = append(d.Ignored, ignored...)
+	if o.Checker == silvertext {
+		d.Scores, d.ScoreChanges = present(o.Current.Scores), scoreChanges(previous.Scores, o.Current.Scores)
+	}
+}
+
+// byPlace orders findings by page, line and column. Those that have none come first, as they were given.
+func byPlace(a, b check.Finding) int {
+	x, y := a.Location, b.Location
+	return cmp.Or(x.Page-y.Page, x.Line-y.Line, x.Column-y.Column)
+}
+
+func openFirst(a, b Finding) int {
+	switch {
+	case (a.Change == Fixed) == (b.Change == Fixed):
+		return byPlace(a.Finding, b.Finding)
+	case a.Change == Fixed:
+		return 1
+	}
+	return -1
+}
+
+// worstCheckFirst orders the statuses that a check can have.
+var worstCheckFirst = []check.Status{
+	check.StatusError, check.StatusUnreadable, check.StatusPending, check.StatusChecked, check.StatusSkipped,
+}
+
+// standing returns the worst status among a document's checks, and their reasons, the worst first.
+func (d Document) standing(outcomes []Outcome) (check.Status, []string) {
+	outcomes = slices.Clone(outcomes)
+	if d.Status != check.StatusPending || d.Reason != "" {
+		outcomes = slices.Insert(outcomes, 0, Outcome{Check: Check{Status: d.Status, Reason: d.Reason}})
+	}
+	slices.SortStableFunc(outcomes, func(a, b Outcome) int {
+		return slices.Index(worstCheckFirst, a.Status) - slices.Index(worstCheckFirst, b.Status)
+	})
+	worst := outcomes[0].Status
+	var reasons []string
+	for _, o := range outcomes {
+		// That a text went unchecked is news. That a type of file has no rules of accessibility is not.
+		if o.Checker != accessibility || o.Status != check.StatusSkipped || worst == check.StatusSkipped {
+			reasons = append(reasons, o.Reason)
+		}
+	}
+	return worst, reasons
+}
+
+// unreadNote names the pages that were not read, unless none of the document was.
+func (d Document) unreadNote() string {
+	const most = 10
+	n := len(d.UnreadPages)
+	if n == 0 || d.Status == check.StatusUnreadable {
+		return ""
+	}
+	var pages []string
+	for _, page := range d.UnreadPages[:min(n, most)] {
+		pages = append(pages, strconv.Itoa(page))
+	}
+	if n > most {
+		pages = append(pages, comma(n-most)+" more")
+	}
+	if n == 1 {
+		return fmt.Sprintf("page %s holds a picture of text, which was not read", pages[0])
+	}
+	return fmt.Sprintf("pages %s hold pictures of text, which were not read", english.WordSeries(pages, "and"))
+}
+
+// joinReasons gives each reason once.
+func joinReasons(reasons []string) string {
+	var distinct []string
+	for _, reason := range reasons {
+		if reason != "" && !slices.Contains(distinct, reason) {
+			distinct = append(distinct, reason)
+		}
+	}
+	return strings.Join(distinct, "; ")
 }
 
 // AssessWebsite gives a website its scores and status. previous is nil for a first reading.
 func (r Rules) AssessWebsite(w *Website, current check.Reading, previous check.Scores) {
 	w.Scores, w.ScoreChanges, w.CheckedAt = present(current.Scores), scoreChanges(previous, current.Scores), current.At
-	w.Status, w.Reason = r.judge(w.Scores, 0, w.HeldTo)
-}
-
-// HeldTo reports whether a threshold applies to the document.
-func (d Document) HeldTo(t config.Threshold) bool {
-	return t.Website == 0 && (t.Match == "" || t.Match.Match(d.Key))
-}
-
-// HeldTo reports whether a threshold applies to the website.
-func (w Website) HeldTo(t config.Threshold) bool {
-	return (t.Website == config.AllWebsites || int(t.Website) == w.ID) && (t.Section == nil || *t.Section == w.Section)
+	status, failures := r.judge(w.HeldTo, func(t config.Threshold) []string { return []string{missedScore(t, w.Scores)} })
+	w.Status, w.Reason = status, joinReasons(failures)
 }
 
 // present returns scores that encode as an object even if there are none.
@@ -50,74 +187,4 @@ func present(scores check.Scores) check.Scores {
 		return check.Scores{}
 	}
 	return scores
-}
-
-// sift parts a document's findings into those to show and those that a rule ignores.
-func (r Rules) sift(key string, findings []check.Finding) (shown, ignored []check.Finding) {
-	var rules []config.Ignore
-	for _, rule := range r.Ignore {
-		if rule.Path == "" || rule.Path.Match(key) {
-			rule.Excerpt = strings.ToLower(plain(rule.Excerpt))
-			rules = append(rules, rule)
-		}
-	}
-	if len(rules) == 0 {
-		return findings, nil
-	}
-	for _, f := range findings {
-		excerpt := strings.ToLower(plain(f.Excerpt))
-		if slices.ContainsFunc(rules, func(rule config.Ignore) bool {
-			return (rule.Rule == "" || rule.Rule == f.Rule) && strings.Contains(excerpt, rule.Excerpt)
-		}) {
-			ignored = append(ignored, f)
-		} else {
-			shown = append(shown, f)
-		}
-	}
-	return shown, ignored
-}
-
-// judge holds a result to every threshold that applies.
-func (r Rules) judge(scores check.Scores, regressions int, applies func(config.Threshold) bool) (check.Status, string) {
-	status := check.StatusChecked
-	var failures []string
-	for _, t := range r.Thresholds {
-		if !applies(t) {
-			continue
-		}
-		status = check.StatusPassed
-		for _, failure := range []string{missedScore(t, scores), tooManyNew(t, regressions)} {
-			if failure != "" && !slices.Contains(failures, failure) {
-				failures = append(failures, failure)
-			}
-		}
-	}
-	if len(failures) > 0 {
-		status = check.StatusFailed
-	}
-	return status, strings.Join(failures, "; ")
-}
-
-func missedScore(t config.Threshold, scores check.Scores) string {
-	value, known := scores[t.Score]
-	switch {
-	case t.Score == "":
-	case !known && len(scores) > 0:
-		names := strings.Join(slices.Sorted(maps.Keys(scores)), ", ")
-		return fmt.Sprintf("a threshold needs the score %q, and the result has only: %s", t.Score, check.Line(names, 200))
-	case value == nil:
-		return fmt.Sprintf("a threshold needs the score %q, which was not assessed", t.Score)
-	case t.Min != nil && *value < *t.Min:
-		return fmt.Sprintf("%s is %s, below the minimum of %s", t.Score, exact(*value), exact(*t.Min))
-	case t.Max != nil && *value > *t.Max:
-		return fmt.Sprintf("%s is %s, above the maximum of %s", t.Score, exact(*value), exact(*t.Max))
-	}
-	return ""
-}
-
-func tooManyNew(t config.Threshold, regressions int) string {
-	if t.MaxNewFindings == nil || regressions <= *t.MaxNewFindings {
-		return ""
-	}
-	return fmt.Sprintf("%s, above the maximum of %d", counted(regressions, "new finding"), *t.MaxNewFindings)
 }

@@ -179,7 +179,7 @@ func (f *refresh) count(docs *documents, r *row, u updated) {
 		r.Mark = mark[check.Result]{}
 	} else if current := r.Current.value(); current != nil {
 		since := report.NewDocument(u.Key)
-		f.rules().AssessDocument(&since, *current, r.Mark.Before)
+		f.rules().AssessDocument(&since, report.Outcome{Checker: "silvertext", Check: report.Check{Status: check.StatusChecked}, Current: current, Previous: r.Mark.Before})
 		docs.digest.AddDocument(since)
 	}
 }

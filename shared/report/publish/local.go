@@ -85,13 +85,14 @@ func Seed(ctx context.Context, l *ledger.Ledger, data blob.Store, baseline *repo
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	seen := map[string]bool{}
-	for key, earlier := range baseline.Documents {
+	for key, document := range baseline.Documents {
+		earlier := document.Results["silvertext"]
 		if earlier.Hash == "" || earlier.CheckedAt.IsZero() || seen[earlier.Hash] {
 			continue
 		}
 		seen[earlier.Hash] = true
 		group.Go(func() error {
-			err := l.Import(ctx, data, earlier.Hash, earlier.Result, check.Stored{At: earlier.CheckedAt, PaidTwice: earlier.PaidTwice})
+			err := l.Import(ctx, data, earlier.Hash, earlier.Unplaced(), check.Stored{At: earlier.CheckedAt, PaidTwice: earlier.PaidTwice})
 			if err != nil {
 				return fmt.Errorf("reusing the baseline's result for %q: %w", key, err)
 			}

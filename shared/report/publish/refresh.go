@@ -42,7 +42,7 @@ type refresh struct {
 }
 
 func (f *refresh) rules() report.Rules {
-	return report.Rules{Thresholds: f.config.Thresholds, Ignore: f.config.Ignore}
+	return report.NewRules(f.config)
 }
 
 // edition is a report that is ready to be written out. Its index must be discarded.

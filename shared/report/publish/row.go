@@ -190,7 +190,8 @@ func (r *row) document(rules report.Rules, baseline *report.Baseline) report.Doc
 		var previous *check.Result
 		previous, d.History = r.past(baseline)
 		d.History = last(append(slices.Clone(d.History), r.Current.reading()), documentHistory)
-		rules.AssessDocument(&d, *r.Current.Value, previous)
+		c := report.Check{Status: check.StatusChecked, Hash: d.Hash, CheckedAt: d.CheckedAt, PaidTwice: d.PaidTwice}
+		rules.AssessDocument(&d, report.Outcome{Checker: "silvertext", Check: c, Current: r.Current.Value, Previous: previous})
 	}
 	return d
 }
@@ -204,12 +205,12 @@ func (r *row) past(baseline *report.Baseline) (*check.Result, []check.Reading) {
 		return r.Previous.Value, append(slices.Clone(r.Older), r.Previous.reading())
 	}
 	switch earlier, known := baseline.Documents[string(r.Key)]; {
-	case !known:
+	case !known || earlier.Previous("silvertext") == nil:
 		return nil, nil
-	case earlier.Hash == r.Record.Job:
+	case earlier.Results["silvertext"].Hash == r.Record.Job:
 		return r.Current.Value, earlier.History[:max(len(earlier.History)-1, 0)]
 	default:
-		return &earlier.Result, earlier.History
+		return earlier.Previous("silvertext"), earlier.History
 	}
 }
 
