@@ -1,0 +1,259 @@
+package pdf
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"tidegate/shared/checkers/accessibility/pdf/object"
+	"tidegate/shared/checkers/accessibility/pdf/token"
+	"tidegate/shared/checkers/accessibility/rules"
+)
+
+// maxOperands bounds the memory that one operator takes. The longest are lines of text, with two for each letter.
+const maxOperands = 1 << 16
+
+// invisible is the mode of text that is not drawn, such as that which lies over a scan.
+const invisible = 3
+
+var (
+	untaggedText    = fault{&rules.UntaggedContent, "7.1-3", "Text on the page is neither tagged nor marked as decoration."}
+	untaggedPicture = fault{&rules.UntaggedContent, "7.1-3", "A picture on the page is neither tagged nor marked as decoration."}
+	untaggedShape   = fault{&rules.UntaggedDrawing, "7.1-3", "Lines, shapes or blank spaces are neither tagged nor marked as decoration."}
+	unreadContent   = fault{&rules.NotChecked, "", "Some of the page's content is damaged or too large, and was not checked."}
+)
+
+// tally counts the faults of a page's content, or of one drawing's.
+type tally map[fault]int
+
+// pen is the part of the graphics state that the checks need.
+type pen struct {
+	font     *usedFont
+	textMode int
+}
+
+// drawing is a form XObject, which is content that can be drawn in many places, with all that its faults depend on.
+type drawing struct {
+	id int
+	pen
+	marking
+}
+
+// painter follows one content stream.
+type painter struct {
+	*document
+	page      int
+	depth     int
+	resources object.Value
+	owners    object.Value // the tag of each piece of marked content
+	faults    tally
+
+	pen
+	marking
+	savedPens     []pen
+	savedMarkings []marking
+	text          []byte
+}
+
+func (d *document) newPainter(page object.Value, number int) *painter {
+	return &painter{document: d, page: number, resources: page.Inherited("Resources"), owners: d.tags.marked(page), faults: tally{}}
+}
+
+// checkContent checks what a page draws.
+func (d *document) checkContent(page object.Value, number int) {
+	if d.ctx.Err() != nil {
+		return
+	}
+	p := d.newPainter(page, number)
+	p.paint(page.Get("Contents"))
+	byMessage := func(a, b fault) int {
+		return cmp.Or(cmp.Compare(a.message, b.message), cmp.Compare(a.clauses, b.clauses))
+	}
+	for _, f := range slices.SortedFunc(maps.Keys(p.faults), byMessage) {
+		d.faults.add(sighting{fault: f, page: number}, p.faults[f])
+	}
+}
+
+// joinStreams unpacks one stream, or several that continue each other. After an error it returns those before it.
+func joinStreams(streams object.Value) ([]byte, error) {
+	var joined []byte
+	for _, stream := range streams.Items() {
+		data, err := stream.Stream()
+		switch {
+		case err != nil:
+			return joined, err
+		case len(joined)+len(data) > object.MaxStream:
+			return joined, errors.New("too large")
+		case joined == nil:
+			joined = slices.Clip(data)
+		default:
+			joined = append(append(joined, '\n'), data...)
+		}
+	}
+	return joined, nil
+}
+
+func (p *painter) paint(streams object.Value) {
+	data, err := joinStreams(streams)
+	if err != nil {
+		p.faults[unreadContent] = 1
+	}
+	s := &token.Scanner{Rest: data}
+	var operands []token.Token
+	for t := s.Next(); t.Kind != token.End; t = s.Next() {
+		if t.Kind != token.Operator || t.Is("true") || t.Is("false") || t.Is("null") {
+			if len(operands) < maxOperands {
+				operands = append(operands, t)
+			}
+			continue
+		}
+		if t.Is("ID") {
+			s.SkipImage()
+		}
+		p.operate(t.Raw, operands)
+		operands = operands[:0]
+	}
+}
+
+func (p *painter) operate(operator []byte, operands []token.Token) {
+	var first token.Token
+	if len(operands) > 0 {
+		first = operands[0]
+	}
+	switch string(operator) {
+	case "q":
+		p.savedPens = push(p.savedPens, p.pen)
+	case "Q":
+		p.savedPens = pop(p.savedPens, &p.pen)
+	case "BMC", "BDC":
+		p.savedMarkings = push(p.savedMarkings, p.marking)
+		p.beginMarked(first.Name(), p.readProperties(operands))
+	case "EMC":
+		p.savedMarkings = pop(p.savedMarkings, &p.marking)
+	case "Tf":
+		p.font = p.useFont(p.resources.Get("Font").Get(first.Name()), p.page)
+	case "gs":
+		p.setState(p.resources.Get("ExtGState").Get(first.Name()))
+	case "Tr":
+		p.textMode = first.Int()
+	case "Tj", "TJ", "'", `"`:
+		p.show(operands)
+	case "S", "s", "f", "F", "f*", "B", "B*", "b", "b*", "sh":
+		p.requireTag(untaggedShape)
+	case "scn", "SCN":
+		if p.forUA && len(operands) > 0 {
+			p.drawAside(p.resources.Get("Pattern").Get(operands[len(operands)-1].Name()))
+		}
+	case "ID":
+		p.requireTag(untaggedPicture)
+	case "Do":
+		p.drawObject(p.resources.Get("XObject").Get(first.Name()))
+	}
+}
+
+// push stops saving at a depth that only a stream that never restores can reach.
+func push[T any](saved []T, current T) []T {
+	if len(saved) == maxOperands {
+		return saved
+	}
+	return append(saved, current)
+}
+
+func pop[T any](saved []T, current *T) []T {
+	if len(saved) == 0 {
+		return saved
+	}
+	*current = saved[len(saved)-1]
+	return saved[:len(saved)-1]
+}
+
+func (p *painter) setState(state object.Value) {
+	if state.Has("Font") {
+		p.font = p.useFont(state.Get("Font").Index(0), p.page)
+	}
+	if p.forUA {
+		p.drawAside(state.Get("SMask").Get("G"))
+	}
+}
+
+func (p *painter) requireTag(untagged fault) {
+	if !p.tagged && !p.artifact {
+		p.faults[untagged]++
+	}
+}
+
+// show checks the strings of an operator that shows text.
+func (p *painter) show(operands []token.Token) {
+	p.text = p.text[:0]
+	for _, operand := range operands {
+		if operand.Kind == token.String {
+			p.text = operand.Append(p.text)
+		}
+	}
+	if len(p.text) == 0 {
+		return
+	}
+	if !p.document.hasLanguage && !p.marking.hasLanguage {
+		p.faults[noLanguage.citing("7.2-34")]++
+	}
+	onlySpaces := len(bytes.TrimSpace(p.text)) == 0
+	if p.font != nil {
+		onlySpaces = p.checkText(p.font, p.text, p.page, textUse{drawn: p.textMode != invisible, spoken: !p.artifact && !p.replaced})
+	}
+	if onlySpaces {
+		p.requireTag(untaggedShape)
+	} else {
+		p.requireTag(untaggedText)
+	}
+}
+
+// drawObject checks a picture or a drawing. It never unpacks a picture.
+func (p *painter) drawObject(v object.Value) {
+	outside := p.marking
+	p.enter(p.tags.owner(v))
+	switch v.Get("Subtype").Name() {
+	case "Image":
+		p.requireTag(untaggedPicture)
+	case "Form":
+		if v.Has("Ref") {
+			p.faults[fault{&rules.Feature, "7.20-1", "The page draws content that is kept in another file."}]++
+		}
+		if v.Has("StructParents") && p.formsDrawn[v.ID()] {
+			p.faults[tagFault("7.20-2", "A drawing that holds tags is used in more than one place.")]++
+		}
+		p.formsDrawn[v.ID()] = true
+		for f, count := range p.draw(v, p.marking) {
+			p.faults[f] = saturate(p.faults[f] + count)
+		}
+	}
+	p.marking = outside
+}
+
+// draw returns the faults of a drawing. It follows each only once for each state that it is drawn in, so one that
+// draws itself ends, and one that is on every page costs no more than one that is on the first.
+func (p *painter) draw(form object.Value, within marking) tally {
+	key := drawing{form.ID(), p.pen, within}
+	known, seen := p.drawn[key]
+	switch {
+	case seen || !form.IsStream() || p.ctx.Err() != nil:
+		return known
+	case p.depth == maxDepth:
+		return tally{unreadContent: 1}
+	}
+	p.drawn[key] = nil
+	inner := &painter{
+		document: p.document, page: p.page, depth: p.depth + 1, resources: p.resources, owners: p.tags.marked(form),
+		faults: tally{}, pen: p.pen, marking: within,
+	}
+	if form.Has("Resources") {
+		inner.resources = form.Get("Resources")
+	}
+	inner.paint(form)
+	p.drawn[key] = inner.faults
+	return inner.faults
+}
+
+// drawAside checks only the fonts of what is no part of the page's tagged content, such as a pattern or a mask.
+func (p *painter) drawAside(form object.Value) { p.draw(form, marking{artifact: true}) }

@@ -1,0 +1,126 @@
+package pdf
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/accessibility/audit"
+	"tidegate/shared/checkers/accessibility/rules"
+)
+
+// fault is one kind of thing that can be wrong with a PDF.
+type fault struct {
+	rule *check.Rule
+	// clauses are those of PDF/UA-1 that it fails, numbered as veraPDF numbers them, with spaces between.
+	clauses string
+	message string
+}
+
+// citing returns the fault as one that fails other clauses.
+func (f fault) citing(clauses string) fault {
+	f.clauses = clauses
+	return f
+}
+
+// sighting is a fault at a place. Page 0 is the whole document, and text is what is flagged, such as a font's name.
+type sighting struct {
+	fault
+	page int
+	text string
+}
+
+// faults counts the sightings, and keeps the order in which they were first seen.
+type faults struct {
+	order  []sighting
+	counts map[sighting]int
+}
+
+func (fs *faults) add(s sighting, count int) {
+	if fs.counts == nil {
+		fs.counts = map[sighting]int{}
+	}
+	if fs.counts[s] == 0 {
+		fs.order = append(fs.order, s)
+	}
+	fs.counts[s] = saturate(fs.counts[s] + count)
+}
+
+// saturate keeps a count from overflowing, as drawings that draw each other many times over could make it.
+func saturate(count int) int { return min(count, 1_000_000_000) }
+
+func (d *document) fail(page int, f fault) { d.failText(page, f, "") }
+
+func (d *document) failText(page int, f fault, text string) {
+	d.faults.add(sighting{f, page, text}, 1)
+}
+
+// The faults that cause others. Each is one finding for the whole document, which cites all the clauses of its echoes.
+var (
+	noTags     = fault{&rules.Untagged, "", "The PDF has no tags, so a screen reader cannot tell how it is organised."}
+	noLanguage = fault{&rules.Language, "", "The PDF does not say what language it is in."}
+	noTitle    = fault{&rules.Title, "", "The PDF has no title."}
+)
+
+// mendedByTagging are the rules whose faults in an untagged PDF are only echoes.
+var mendedByTagging = []*check.Rule{
+	&rules.Unmarked, &rules.UntaggedContent, &rules.UntaggedDrawing, &rules.TagStructure, &rules.LinkText, &rules.Annotation, &rules.TabOrder,
+}
+
+// findings turns the sightings into what an editor is shown: causes in place of their echoes, and one finding for
+// each fault on each page.
+func (d *document) findings() []check.Finding {
+	var found audit.Findings
+	causes := map[fault][]string{}
+	firstPages := map[sighting]int{}
+	for _, s := range d.faults.order {
+		cause, isEcho := d.causeOf(s.fault)
+		if isEcho {
+			causes[cause] = append(causes[cause], cite(s.clauses)...)
+			continue
+		}
+		if !d.forUA && rules.AuditOnly(*s.rule) {
+			continue
+		}
+		finding := check.Finding{Message: s.message, Text: s.text, Count: d.faults.counts[s], Standards: cite(s.clauses)}
+		if d.mendedAtOnce(s.rule) {
+			anywhere := sighting{fault: s.citing(""), text: s.text}
+			firstPages[anywhere] = cmp.Or(firstPages[anywhere], s.page)
+			s.page = firstPages[anywhere]
+		}
+		finding.Location.Page = s.page
+		found.Add(*s.rule, finding)
+	}
+	var first audit.Findings
+	for _, cause := range []fault{noTags, noTitle, noLanguage} {
+		standards, seen := causes[cause]
+		if seen {
+			first.Add(*cause.rule, check.Finding{Message: cause.message, Standards: standards})
+		}
+	}
+	return append(first.List(), found.List()...)
+}
+
+// causeOf returns the cause that stands for a fault, if one does.
+func (d *document) causeOf(f fault) (fault, bool) {
+	if !d.tags.exist && slices.Contains(mendedByTagging, f.rule) {
+		return noTags, true
+	}
+	cause := f.citing("")
+	return cause, cause == noTags || cause == noTitle || cause == noLanguage
+}
+
+// mendedAtOnce reports whether an editor mends a rule's faults on all the pages in one step, so that one finding, at
+// the first of those pages, is enough. An untagged PDF has to be made again as a whole.
+func (d *document) mendedAtOnce(rule *check.Rule) bool {
+	return !d.tags.exist || rule == &rules.TabOrder || rule == &rules.UntaggedDrawing
+}
+
+func cite(clauses string) []string {
+	var standards []string
+	for clause := range strings.FieldsSeq(clauses) {
+		standards = append(standards, "PDF/UA-1 "+clause)
+	}
+	return standards
+}
