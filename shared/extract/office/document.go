@@ -51,9 +51,11 @@ type Picture struct {
 	Name       string
 	Alt        string
 	Decorative bool
+	// InMargin says that it is in a header or a footer.
+	InMargin bool
 }
 
-// Table is a table in a document's body or on a slide.
+// Table is a table in a document's body or on a slide, unless it plainly serves only to lay out a page.
 type Table struct {
 	At check.Location
 	// Columns is the most cells that any row has.

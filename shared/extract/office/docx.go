@@ -76,6 +76,7 @@ func (d *wordDocument) readAside(name string) (paragraphs []Paragraph, err error
 
 // readMargins adds each different header and footer once, although sections often repeat them.
 func (d *wordDocument) readMargins() error {
+	inBody := len(d.Pictures)
 	read, written := map[string]bool{}, map[string]bool{}
 	for _, id := range d.margins {
 		name := d.related.byID[id].part
@@ -95,6 +96,9 @@ func (d *wordDocument) readMargins() error {
 			written[words] = true
 			d.Paragraphs = append(d.Paragraphs, paragraphs...)
 		}
+	}
+	for i := inBody; i < len(d.Pictures); i++ {
+		d.Pictures[i].InMargin = true
 	}
 	return nil
 }

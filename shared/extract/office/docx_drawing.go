@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"encoding/xml"
 	"slices"
 	"strings"
@@ -75,6 +76,7 @@ func (d *wordDrawing) descendant(e xml.StartElement) (err error) {
 		}
 	case "OLEObject":
 		program := attribute(e, "ProgID")
+		d.whole.Name = cmp.Or(d.whole.Name, strings.TrimRight(program, ".0123456789")) // such as Visio.Drawing
 		d.equation = strings.HasPrefix(program, "Equation.") || strings.HasPrefix(program, "MathType")
 	case "control":
 		d.unseen = true

@@ -12,8 +12,9 @@ const lookFirstRow = 0x20
 type wordTable struct {
 	*story
 	Table
-	cells   int  // in the current row
-	deleted bool // the current row is a tracked deletion
+	cells    int  // in the current row
+	deleted  bool // the current row is a tracked deletion
+	labelled bool // its first row or its first column holds text
 }
 
 func (s *story) table() error {
@@ -23,8 +24,10 @@ func (s *story) table() error {
 	s.tables++
 	err := s.part.children(t.child)
 	s.tables--
-	if s.inBody {
-		t.Beginning = beginning(s.paragraphs[first:])
+	t.Beginning = beginning(s.paragraphs[first:])
+	// A cover page is often laid out with a table whose empty edges are its margins.
+	isFrame := t.Beginning != "" && !t.labelled
+	if s.inBody && !isFrame {
 		s.Tables = append(s.Tables, t.Table)
 	}
 	return err
@@ -43,8 +46,10 @@ func (t *wordTable) child(e xml.StartElement) error {
 		return err
 	case "tc":
 		t.cells++
+		before := len(t.paragraphs)
 		err := t.part.children(t.child)
 		t.endParagraph()
+		t.labelled = t.labelled || len(t.paragraphs) > before && (t.Rows == 0 || t.cells == 1)
 		return err
 	case "sdt", "sdtContent", "customXml": // a content control may wrap rows or cells
 		return t.part.children(t.child)

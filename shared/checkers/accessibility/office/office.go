@@ -78,12 +78,16 @@ func namesLanguage(code string) bool {
 
 func checkPictures(doc *office.Document, found *audit.Findings) {
 	for _, p := range doc.Pictures {
+		picture := "A picture"
+		if p.InMargin {
+			picture = "A picture in a header or footer"
+		}
 		switch {
 		case p.Decorative:
 		case p.Alt == "":
-			found.Add(rules.AltText, check.Finding{Message: "A picture has no alternative text.", Excerpt: p.Name, Location: p.At})
+			found.Add(rules.AltText, check.Finding{Message: picture + " has no alternative text.", Excerpt: p.Name, Location: p.At})
 		case audit.IsFileName(p.Alt):
-			found.Add(rules.AltText, check.Finding{Message: "A picture's alternative text is only a file name.", Text: p.Alt, Excerpt: p.Alt, Location: p.At})
+			found.Add(rules.AltText, check.Finding{Message: picture + " has only a file name as its alternative text.", Text: p.Alt, Excerpt: p.Alt, Location: p.At})
 		}
 	}
 }

@@ -4,7 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/accessibility/office"
 	"tidegate/shared/extract/office/officetest"
 )
 
@@ -75,6 +78,7 @@ func TestEachFaultInASoundWordDocumentIsFoundAlone(t *testing.T) {
 		"a group, in part":     {adding(drawing("<wpg:wgp>" + described + bare + bare + "</wpg:wgp>")), "error alt-text under Prices: Drawn"},
 		"old pictures":         {adding(strings.Repeat(`<w:pict><v:shape><v:imagedata/></v:shape></w:pict>`, 2)), "error alt-text under Prices x2"},
 		"an old one described": {adding(`<w:pict><v:shape alt="A door"><v:imagedata/></v:shape></w:pict>`), ""},
+		"an embedded object":   {adding(`<w:object><v:shape><v:imagedata/></v:shape><o:OLEObject ProgID="Visio.Drawing.15"/></w:object>`), "error alt-text under Prices: Visio.Drawing"},
 		"a watermark":          {adding(`<w:pict><v:shape id="WordPictureWatermark1"><v:imagedata/></v:shape></w:pict>`), ""},
 
 		"a skipped level":    {replace(`"Abschnitt"/>`, `"berschrift3"/>`), "warning heading-order under Prices: Prices"},
@@ -87,6 +91,7 @@ func TestEachFaultInASoundWordDocumentIsFoundAlone(t *testing.T) {
 
 		"no header row":         {replace("<w:tblHeader/>", "", "04A0", "0480"), "error table-headers under Prices: Room"},
 		"a header not repeated": {replace("<w:tblHeader/>", `<w:tblHeader w:val="0"/>`), "warning table-headers under Prices: Room"},
+		"a frame for a cover":   {replace(bodyEnds, "<w:tbl><w:tr><w:tc/><w:tc/></w:tr><w:tr><w:tc/><w:tc><w:p><w:r><w:t>Title</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"), ""},
 		"a table of one row":    {replace("<w:tblHeader/>", "", lastRow, ""), ""},
 		"a row in a control":    {replace("<w:tblHeader/>", "", lastRow, "<w:sdt><w:sdtContent>"+lastRow+"</w:sdtContent></w:sdt>"), "warning table-headers under Prices: Room"},
 		"merged across":         {replace("<w:tcPr/>", `<w:tcPr><w:gridSpan w:val="2"/></w:tcPr>`), "warning merged-cells under Prices: Room"},
@@ -105,4 +110,16 @@ func TestEachFaultInASoundWordDocumentIsFoundAlone(t *testing.T) {
 			c.test(t, check.DOCX, officetest.Word(body), officetest.Parts{"core.xml": properties, "word/styles.xml": officetest.WordPart("styles", styles)})
 		})
 	}
+}
+
+func TestAPictureInAHeaderIsSaidToBeThere(t *testing.T) {
+	file := officetest.Zipped(officetest.Word(`<w:sectPr><w:headerReference r:id="h.xml"/></w:sectPr>`), officetest.Parts{
+		"core.xml":                     properties,
+		"word/_rels/document.xml.rels": officetest.Relationships("header", "h.xml"),
+		"word/h.xml":                   officetest.WordPart("hdr", "<w:p>"+drawing("<a:blip/>")+"</w:p>"),
+	})
+	findings, err := office.Check(t.Context(), &check.Content{Format: check.DOCX, Data: []byte(file)})
+	require.NoError(t, err)
+	require.Len(t, findings, 1)
+	require.Equal(t, "A picture in a header or footer has no alternative text.", findings[0].Message)
 }
