@@ -23,7 +23,7 @@ func TestSandboxRunOfTheExamplesIsLabelledAndKeptApart(t *testing.T) {
 	require.Contains(t, u.run(exitWell, "run --sandbox documents"), "SIMULATED")
 	simulated := u.report()
 	require.True(t, simulated.Simulated)
-	require.Equal(t, 8, simulated.count(check.StatusChecked))
+	require.Equal(t, 10, simulated.count(check.StatusChecked))
 	require.Len(t, simulated.Websites, 3)
 	for _, file := range []string{report.HTMLFile, report.CSVFile, simulated.Documents[0].Page} {
 		require.Regexp(t, "(?i)simulated", u.read(defaultOut+"/"+file))
@@ -33,7 +33,7 @@ func TestSandboxRunOfTheExamplesIsLabelledAndKeptApart(t *testing.T) {
 	require.NoError(t, os.Rename(filepath.Join(u.dir, defaultOut), filepath.Join(u.dir, "simulated")))
 	require.Contains(t, u.run(exitUnable, "run --baseline simulated/report.json documents"), "never mixed")
 	require.NotContains(t, u.run(exitWell, "run documents"), "SIMULATED")
-	u.paid(8)
+	u.paid(10)
 
 	u.run(exitWell, "run --sandbox --config example.yaml documents")
 	require.Equal(t, 2, u.report().count(check.StatusPassed))
@@ -102,7 +102,7 @@ func TestRunWithABaselineAndNoStatePaysOnlyForWhatChanged(t *testing.T) {
 	u.write("docs/01.txt", "A new new fault.")
 	u.write("docs/added.txt", "An added added fault.")
 	printed := u.run(exitProblems, "run --state branch --baseline main-report/report.json docs")
-	u.paid(8)
+	u.paid(10)
 	require.Regexp(t, `added.txt: first check: .*added added`, printed)
 	require.Regexp(t, `01.txt: new .*new new`, printed)
 	require.NotContains(t, printed, "old old")
