@@ -1,0 +1,189 @@
+// Package layout makes prose of the characters on a PDF's pages. A PDF says where each is drawn, and little else: words,
+// lines, cells, columns and paragraphs are inferred here.
+//
+// Distances are in points, and y grows upwards. A number that multiplies a size of type is in ems.
+package layout
+
+import (
+	"math"
+	"unicode"
+
+	"tidegate/shared/extract/text"
+)
+
+// A Document collects pages, and then writes their prose. The zero value is ready to use.
+type Document struct{ pages []page }
+
+type page struct {
+	lines []*line
+	box   Box
+}
+
+// Add lays out the next page. It changes the glyphs, and does not keep them.
+func (d *Document) Add(p Page) {
+	rows := splitRows(joinAccents(p.Glyphs))
+	for _, row := range rows {
+		closeUp(row)
+	}
+	var lines []*line
+	for _, glyphs := range splitCells(rows) {
+		lines = append(lines, linesOf(glyphs)...)
+	}
+	for _, l := range lines {
+		l.page, l.aside = len(d.pages)+1, l.angle != p.Angle
+	}
+	lines = joinLabels(withoutLineNumbers(joinDropCaps(lines)))
+	d.pages = append(d.pages, page{lines: readingOrder(lines), box: p.Box})
+}
+
+// Write writes the prose of all the pages, with the page of each part and the headings.
+func (d *Document) Write(out *text.Builder) error {
+	body := bodyStyle(d.pages)
+	removeRunningText(d.pages, body.size)
+	var paragraphs []*paragraph
+	for _, p := range d.pages {
+		paragraphs = append(paragraphs, paragraphsOf(p.lines, body)...)
+	}
+	paragraphs = stitch(paragraphs)
+	hyphens := newHyphens(paragraphs)
+	for _, p := range paragraphs {
+		if p.heading {
+			out.BeginHeading()
+		}
+		for i, l := range p.lines {
+			out.Page(l.page)
+			if err := out.Write(hyphens.wrapped(p.lines, i)); err != nil {
+				return err
+			}
+		}
+		out.EndHeading()
+		out.Separate(text.ParagraphGap)
+	}
+	return nil
+}
+
+// A Page is what PDFium found on one page.
+type Page struct {
+	// Glyphs are in the order in which they are drawn.
+	Glyphs []Glyph
+	// Angle is that of most of the glyphs, and Box is the page turned by it.
+	Angle int
+	Box   Box
+}
+
+// A Glyph is a visible character. Its Box and Baseline are turned by its Angle, so that it stands upright.
+type Glyph struct {
+	Rune rune
+	Box
+	Style
+	// Space and NewLine say what PDFium puts before it.
+	Space   Space
+	NewLine bool
+}
+
+// Style is what neighbouring glyphs tend to share.
+type Style struct {
+	Baseline, Size float32
+	// Angle is the direction of the writing, in degrees anticlockwise.
+	Angle int
+	// Pictorial is set for a font such as Wingdings, whose letters are drawn as signs.
+	Bold, Pictorial bool
+	Tag             Tag
+}
+
+// A Tag is a glyph's place in a tagged PDF's structure. Its numbers are 0 for none, and mean something on one page only.
+type Tag struct {
+	// Order rises in reading order.
+	Order int32
+	// Paragraph and Cell identify the elements around it. A list's item counts as a cell.
+	Paragraph, Cell int32
+	Heading         bool
+}
+
+// Space is the evidence for a space between two glyphs.
+type Space uint8
+
+// The evidence, from the weakest.
+const (
+	NoSpace Space = iota
+	// Guessed is PDFium's inference from a gap.
+	Guessed
+	// Typed is a space character in the file.
+	Typed
+)
+
+// A Box is a rectangle.
+type Box struct{ Left, Right, Bottom, Top float32 }
+
+// Area is in square points.
+func (b Box) Area() float32 { return (b.Right - b.Left) * (b.Top - b.Bottom) }
+
+// Turned returns the box around b when the page is turned clockwise by angle degrees.
+func (b Box) Turned(angle int) Box {
+	if angle == 0 {
+		return b
+	}
+	sin, cos := math.Sincos(float64(angle) * math.Pi / 180)
+	s, c := float32(sin), float32(cos)
+	x, y, halfWidth, halfHeight := (b.Left+b.Right)/2, (b.Bottom+b.Top)/2, (b.Right-b.Left)/2, (b.Top-b.Bottom)/2
+	x, y = x*c+y*s, y*c-x*s
+	halfWidth, halfHeight = halfWidth*abs(c)+halfHeight*abs(s), halfWidth*abs(s)+halfHeight*abs(c)
+	return Box{Left: x - halfWidth, Right: x + halfWidth, Bottom: y - halfHeight, Top: y + halfHeight}
+}
+
+// AngleOf returns the Angle of writing that advances by x and y. The slight slant of a scan's OCR layer is ignored.
+func AngleOf(x, y float64) int {
+	angle := math.Atan2(y, x) * 180 / math.Pi
+	if square := 90 * math.Round(angle/90); math.Abs(angle-square) < 5 {
+		angle = square
+	}
+	return (int(math.Round(angle))%360 + 360) % 360
+}
+
+// MainAngle returns the Angle that most of the glyphs have.
+func MainAngle(glyphs []Glyph) int {
+	var counts [360]int
+	main := 0
+	for i := range glyphs {
+		angle := glyphs[i].Angle
+		counts[angle]++
+		if counts[angle] > counts[main] {
+			main = angle
+		}
+	}
+	return main
+}
+
+// A Count sums up some text.
+type Count struct{ All, Letters, Unprintable int }
+
+// CountOf counts the glyphs, and the spaces between them.
+func CountOf(glyphs []Glyph) Count {
+	var c Count
+	for i := range glyphs {
+		g := &glyphs[i]
+		c.All++
+		if g.Space != NoSpace {
+			c.All++
+		}
+		switch {
+		case unicode.IsLetter(g.Rune):
+			c.Letters++
+		case g.Rune == unicode.ReplacementChar, unicode.IsControl(g.Rune):
+			c.Unprintable++
+		}
+	}
+	return c
+}
+
+// Plus returns the sum of two counts.
+func (c Count) Plus(other Count) Count {
+	return Count{c.All + other.All, c.Letters + other.Letters, c.Unprintable + other.Unprintable}
+}
+
+// Garbled reports whether the text is glyph numbers rather than letters, which shows in a tenth being unprintable.
+func (c Count) Garbled() bool { return c.Unprintable*10 > c.All }
+
+func abs(x float32) float32 { return max(x, -x) }
+
+func round(x float32) int { return int(math.Round(float64(x))) }

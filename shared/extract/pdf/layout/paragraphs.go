@@ -1,0 +1,230 @@
+package layout
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A paragraph is lines that were wrapped.
+type paragraph struct {
+	lines []*line
+	// full is set if its last line reaches the margin, so that more of it may follow elsewhere.
+	full    bool
+	heading bool
+}
+
+func (p *paragraph) first() *line { return p.lines[0] }
+func (p *paragraph) last() *line  { return p.lines[len(p.lines)-1] }
+
+// A body is what most of a document's text is like.
+type body struct {
+	size float32
+	// pitch is the distance from one line of a paragraph to the next, in ems.
+	pitch float32
+	bold  bool
+	// taggedHeadings is set if the tags say which paragraphs are headings.
+	taggedHeadings bool
+}
+
+// bodyStyle learns the pitch from the lines that plainly carry on a sentence.
+func bodyStyle(pages []page) body {
+	style := body{pitch: 1.45}
+	var pitches []float32
+	lengths, longest, boldness := map[int]int{}, 0, 0
+	for _, p := range pages {
+		for i, l := range p.lines {
+			halves := round(2 * l.size)
+			lengths[halves] += len(l.text)
+			if lengths[halves] > longest {
+				longest, style.size = lengths[halves], l.size
+			}
+			if l.bold {
+				boldness += 2 * len(l.text)
+			}
+			boldness -= len(l.text)
+			style.taggedHeadings = style.taggedHeadings || l.tag.Heading
+			if i > 0 && carriesOn(p.lines[i-1], l) && justUnder(p.lines[i-1], l) {
+				pitches = append(pitches, (p.lines[i-1].baseline-l.baseline)/l.size)
+			}
+		}
+	}
+	if len(pitches) > 0 {
+		slices.Sort(pitches)
+		style.pitch = pitches[(len(pitches)-1)/2]
+	}
+	style.bold = boldness > 0
+	return style
+}
+
+// paragraphsOf joins a page's lines into paragraphs, so that the text does not depend on where they were wrapped.
+func paragraphsOf(lines []*line, style body) []*paragraph {
+	var paragraphs []*paragraph
+	for start := 0; start < len(lines); {
+		// A block is a run of evenly spaced lines of one size. Its longest line shows where the margin is.
+		end, margin := start+1, lines[start].right
+		for ; end < len(lines) && style.follows(lines[end-1], lines[end]); end++ {
+			margin = max(margin, lines[end].right)
+		}
+		block := lines[start:end]
+		cells := isColumnOfCells(block)
+		for i, l := range block {
+			if i == 0 || cells || !wraps(block[i-1], l, margin) {
+				paragraphs = append(paragraphs, &paragraph{})
+			}
+			p := paragraphs[len(paragraphs)-1]
+			p.lines = append(p.lines, l)
+			p.full = !cells && i == len(block)-1 && margin-l.right < max(5*l.size, 0.2*(margin-l.left))
+		}
+		start = end
+	}
+	for _, p := range paragraphs {
+		p.heading = style.isHeading(p)
+	}
+	return paragraphs
+}
+
+func (style body) follows(a, b *line) bool {
+	drop, pitch := a.baseline-b.baseline, 1.2*style.pitch
+	if a.words() >= 3 && (carriesOn(a, b) || a.tag.Paragraph != 0 && a.tag.Paragraph == b.tag.Paragraph && !a.endsSentence()) {
+		pitch = max(pitch, 1.7) // a passage may be set more loosely than the body
+	}
+	inColumn := overlap(a, b) || (a.angle == b.angle && !a.beside && !b.beside && max(a.left-b.right, b.left-a.right) < 4*a.size)
+	return sameSize(a, b) && inColumn && a.aside == b.aside && a.tag.Cell == b.tag.Cell && drop > 0 && drop <= pitch*a.size
+}
+
+// isColumnOfCells reports whether a block is short entries of a table, one under another, and not one cell's lines.
+func isColumnOfCells(block []*line) bool {
+	repeats := false
+	for i, l := range block {
+		if !l.beside || l.words() > 4 || l.dangles() || (i > 0 && carriesOn(block[i-1], l) && block[i-1].words() > 1) {
+			return false
+		}
+		repeats = repeats || (i > 0 && l.text == block[i-1].text)
+	}
+	return repeats || (len(block) > 3 && block[0].tag.Cell == 0)
+}
+
+// wraps reports whether b, which follows a in a block, is part of its paragraph.
+func wraps(a, b *line, margin float32) bool {
+	switch {
+	case a.closes, b.opens:
+		return false
+	case carriesOn(a, b), a.hyphenated():
+		return true
+	case a.tag.Paragraph != b.tag.Paragraph && (a.endsSentence() || a.tag.Heading != b.tag.Heading):
+		return false
+	case a.bold && !b.opensBold && unicode.IsUpper(b.first()) && a.words() < 8 && !a.dangles():
+		return false
+	}
+	return !wouldFit(b, margin-a.right)
+}
+
+// isHeading follows the tags. Where there are none for headings, one is short, and either large or bold.
+func (style body) isHeading(p *paragraph) bool {
+	first := p.first()
+	if style.taggedHeadings || first.aside {
+		return first.tag.Heading && !first.aside
+	}
+	length := 0
+	for _, l := range p.lines {
+		length += len(l.text)
+	}
+	if len(p.lines) > 3 || length > 150 || strings.ContainsRune(".,;", p.last().last()) || unicode.IsLower(first.first()) ||
+		strings.IndexFunc(first.text, unicode.IsLetter) < 0 || length < 3 || caption.MatchString(first.text) {
+		return false
+	}
+	bold := first.bold && p.last().bold && !style.bold && !first.beside && !first.closes && first.size > 0.95*style.size
+	return first.size > 1.15*style.size || bold
+}
+
+var caption = regexp.MustCompile(`^(Figure|Fig\.|Table|Chart|Photo|Exhibit) [A-Z]?[\d-]`)
+
+// stitch joins each paragraph that breaks off to its rest in the next column or on the next page. What stood between,
+// such as footnotes and headers, comes after it.
+func stitch(paragraphs []*paragraph) []*paragraph {
+	var whole []*paragraph
+	for i, p := range paragraphs {
+		if p == nil {
+			continue
+		}
+		for from := i; ; {
+			n := restOf(p, paragraphs[from+1:])
+			if n < 0 {
+				break
+			}
+			from += n + 1
+			p.lines, p.full = append(p.lines, paragraphs[from].lines...), paragraphs[from].full
+			p.heading = p.heading && paragraphs[from].heading
+			paragraphs[from] = nil
+		}
+		whole = append(whole, p)
+	}
+	return whole
+}
+
+// restOf returns the index of the paragraph that goes on with p, or -1. Those that are already joined are nil.
+func restOf(p *paragraph, following []*paragraph) int {
+	a := p.last()
+	if a.aside || a.closes || strings.ContainsRune(".!?:", a.last()) {
+		return -1
+	}
+	const reach = 40
+	passed := false // something that is not running text lies between
+	for i, q := range following[:min(len(following), reach)] {
+		if q == nil || q.first().aside {
+			continue
+		}
+		b := q.first()
+		switch {
+		case b.page > a.page+2:
+			return -1
+		case carriesOn(a, b):
+			if resumes(p, b, passed) {
+				return i
+			}
+			return -1
+		case p.heading, !p.full, a.words() < 4:
+			return -1
+		case !sameSize(a, b), caption.MatchString(b.text), b.marginal && len(q.lines) == 1 && !b.endsSentence():
+			passed = passed || !b.marginal || q.heading
+		case resumesWithCapital(p, q, passed):
+			return i
+		default:
+			return -1
+		}
+	}
+	return -1
+}
+
+// resumes reports whether b, which reads as the rest of p, stands where that could.
+func resumes(p *paragraph, b *line, passed bool) bool {
+	a := p.last()
+	prose := a.dangles() || (a.words() >= 3 && p.full)
+	switch {
+	case a.page != b.page:
+		return prose || (!passed && !a.beside && !p.heading)
+	case a.tag.Cell != b.tag.Cell:
+		return false
+	case atTopOfNextColumn(a, b):
+		return prose
+	case a.beside || b.beside:
+		return prose && overlap(a, b) && b.baseline < a.baseline
+	}
+	return prose
+}
+
+func atTopOfNextColumn(a, b *line) bool {
+	return a.angle == b.angle && b.left >= a.right && b.baseline > a.baseline+0.8*a.size
+}
+
+// resumesWithCapital reports whether q is the rest of p, although it begins with a name or a number.
+func resumesWithCapital(p, q *paragraph, passed bool) bool {
+	a, b := p.last(), q.first()
+	if a.endsSentence() || a.last() == ';' || b.opens || q.heading || (b.bold && !a.bold) {
+		return false
+	}
+	turns := a.page != b.page || (atTopOfNextColumn(a, b) && a.tag.Cell == b.tag.Cell && b.baseline > a.baseline+3*a.size)
+	return turns && (a.dangles() || (!passed && len(p.lines) > 1 && a.words() >= 5 && (b.words() >= 4 || b.endsSentence())))
+}

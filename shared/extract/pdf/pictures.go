@@ -1,0 +1,121 @@
+package pdf
+
+import (
+	"encoding/binary"
+	"image"
+	"image/draw"
+
+	"github.com/tetratelabs/wazero/api"
+
+	"tidegate/shared/extract/pdf/layout"
+	"tidegate/shared/extract/pdf/scan"
+	"tidegate/shared/extract/text"
+)
+
+const (
+	// maxStampGlyphs is the most text that a scanner, a court or a library stamps on a page.
+	maxStampGlyphs = 400
+	// minCover is the share of a page that a scan takes. On a page with no more than minTitleGlyphs, it may be half that.
+	minCover       = 0.5
+	minTitleGlyphs = 100
+	// minOutlines is how many shapes a page with no text must have to be suspected of holding letters drawn as shapes.
+	minOutlines = 20
+	// maxPixels limits the pictures that are decoded for one document, and maxPagePixels for one page. A picture past
+	// either is taken to be of text.
+	maxPixels     = 200e6
+	maxPagePixels = 36e6
+)
+
+// FPDFPageObj_GetType's answers, and FPDFBitmap_CreateEx's format.
+const (
+	pathObject  = 2
+	imageObject = 3
+	formObject  = 5
+	greyBitmap  = 1
+)
+
+// showsUnreadText reports whether a page holds a picture of text: it has few characters of its own, a large picture,
+// and lines of print where those characters are not.
+func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
+	glyphs := len(content.Glyphs)
+	if glyphs > maxStampGlyphs {
+		return false
+	}
+	var found drawings
+	for i := range r.call("FPDFPage_CountObjects", page) {
+		found.add(r.library, r.call("FPDFPage_GetObject", page, i), 1, 0)
+	}
+	cover := found.area / content.Box.Area()
+	suspect := cover >= minCover || (cover >= minCover/2 && glyphs <= minTitleGlyphs) || (glyphs == 0 && found.paths >= minOutlines)
+	switch {
+	case !suspect:
+		return false
+	case found.pixels > maxPagePixels, r.pixels > maxPixels:
+		return true
+	}
+	r.pixels += found.pixels + scan.Side*scan.Side
+	return r.drawnHasText(page, content)
+}
+
+// drawings sums up what a page holds besides text.
+type drawings struct {
+	area          float32 // of its pictures, in square points
+	pixels, paths int
+}
+
+// add counts an object, whose area is multiplied by scale on the page.
+func (d *drawings) add(l *library, object int32, scale float32, depth int) {
+	kind := l.call("FPDFPageObj_GetType", object)
+	if kind == pathObject {
+		d.paths++
+	}
+	if (kind != imageObject && kind != formObject) || depth > text.MaxNesting {
+		return
+	}
+	l.call("FPDFPageObj_GetMatrix", object, l.scratch)
+	determinant := l.float(0)*l.float(3) - l.float(1)*l.float(2)
+	scale *= max(determinant, -determinant)
+	if kind == formObject {
+		for i := range l.call("FPDFFormObj_CountObjects", object) {
+			d.add(l, l.call("FPDFFormObj_GetObject", object, i), scale, depth+1)
+		}
+		return
+	}
+	d.area += scale // a picture is a square of one point, before its matrix
+	if l.call("FPDFImageObj_GetImagePixelSize", object, l.scratch, l.scratch+4) != 0 {
+		size := l.bytes(l.scratch, 8)
+		d.pixels += int(min(uint64(binary.LittleEndian.Uint32(size))*uint64(binary.LittleEndian.Uint32(size[4:])), 2*maxPagePixels))
+	}
+}
+
+// drawnHasText draws the page, and looks for print outside its glyphs. Those of an OCR layer cover what was recognised.
+func (r *reader) drawnHasText(page int32, content layout.Page) bool {
+	wide := api.DecodeF32(r.function("FPDF_GetPageWidthF").raw(page))
+	high := api.DecodeF32(r.function("FPDF_GetPageHeightF").raw(page))
+	scale := scan.Side / max(wide, high)
+	width, height := int32(wide*scale), int32(high*scale)
+	bitmap := r.call("FPDFBitmap_CreateEx", width, height, greyBitmap, 0, 0)
+	if bitmap == 0 {
+		return false // the page is too thin to show anything
+	}
+	const white = -1
+	r.call("FPDFBitmap_FillRect", bitmap, 0, 0, width, height, white)
+	r.call("FPDF_RenderPageBitmap", bitmap, page, 0, 0, width, height, 0, 0)
+	stride := r.call("FPDFBitmap_GetStride", bitmap)
+	drawn := &image.Gray{
+		Pix:    r.bytes(r.call("FPDFBitmap_GetBuffer", bitmap), stride*height),
+		Stride: int(stride), Rect: image.Rect(0, 0, int(width), int(height)),
+	}
+	paper := image.NewUniform(scan.Paper(drawn))
+	for _, g := range content.Glyphs {
+		box := g.Box.Turned(content.Angle - g.Angle)
+		left, top, margin := content.Box.Left, content.Box.Top, g.Size/4
+		draw.Draw(drawn, image.Rect(
+			int((box.Left-margin-left)*scale), int((top-box.Top-margin)*scale),
+			int((box.Right+margin-left)*scale), int((top-box.Bottom+margin)*scale),
+		), paper, image.Point{}, draw.Src)
+	}
+	hasText := scan.HasText(drawn)
+	r.call("FPDFBitmap_Destroy", bitmap)
+	return hasText
+}
