@@ -8,6 +8,7 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/accessibility/office"
+	"tidegate/shared/checkers/accessibility/pdf"
 	"tidegate/shared/checkers/accessibility/rules"
 	"tidegate/shared/config"
 )
@@ -37,6 +38,8 @@ func (c Checker) Check(ctx context.Context, content *check.Content) (check.Resul
 
 func (c Checker) findings(ctx context.Context, content *check.Content) ([]check.Finding, error) {
 	switch content.Format {
+	case check.PDF:
+		return pdf.Check(ctx, content, c.settings.PDFUA)
 	case check.DOCX, check.PPTX:
 		return office.Check(ctx, content)
 	default:
