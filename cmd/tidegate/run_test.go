@@ -102,7 +102,7 @@ func TestRunWithABaselineAndNoStatePaysOnlyForWhatChanged(t *testing.T) {
 	u.write("docs/01.txt", "A new new fault.")
 	u.write("docs/added.txt", "An added added fault.")
 	printed := u.run(exitProblems, "run --state branch --baseline main-report/report.json docs")
-	u.paid(10)
+	u.paid(8)
 	require.Regexp(t, `added.txt: first check: .*added added`, printed)
 	require.Regexp(t, `01.txt: new .*new new`, printed)
 	require.NotContains(t, printed, "old old")
