@@ -34,6 +34,9 @@ type Entry struct {
 // Rarity is the word's lowest, in any use.
 func (e Entry) Rarity() Rarity { return e.British.Min(e.American).Min(e.Name) }
 
+// Ordinary reports whether a desk dictionary has a word of this rarity.
+func (r Rarity) Ordinary() bool { return r != 0 && r < Obscure }
+
 // Min returns the lower of two rarities, leaving out one that is zero.
 func (r Rarity) Min(other Rarity) Rarity {
 	if r == 0 || other != 0 && other < r {
@@ -46,8 +49,7 @@ func (r Rarity) Min(other Rarity) Rarity {
 // possessive.
 func Known(word string) bool {
 	word = strings.ReplaceAll(strings.ToLower(word), "’", "'")
-	rarity := Lookup(strings.TrimSuffix(word, "'s")).Rarity()
-	return rarity != 0 && rarity < Obscure
+	return Lookup(strings.TrimSuffix(word, "'s")).Rarity().Ordinary()
 }
 
 // Lookup returns the entry of a word in lower case, which is zero if there is none.
