@@ -2,6 +2,9 @@ package config
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -48,6 +51,38 @@ func (s *Switch) UnmarshalText(text []byte) error {
 // Or returns whether the switch is on, which is auto if it is left to Tidegate.
 func (s Switch) Or(auto bool) bool { return s == On || s == Auto && auto }
 
+// LanguageTag returns the language as standards write it, such as "en-GB" for "en_gb". It may be "auto".
+func (c Config) LanguageTag() string {
+	parts := strings.Split(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(c.Language)), "_", "-"), "-")
+	if len(parts) > 1 && len(parts[1]) == 2 {
+		parts[1] = strings.ToUpper(parts[1])
+	}
+	return strings.Join(parts, "-")
+}
+
+var languageTag = regexp.MustCompile(`^(auto|[a-z]{2,3}(-[A-Za-z0-9]+)*)$`)
+
+// mistakenLanguages holds what people write for English that is no code for it.
+var mistakenLanguages = map[string]string{"en-UK": "en-GB", "gb": "en-GB", "us": "en-US", "eng": "en"}
+
 func (c Config) validateBuiltins(p *problems) {
-	p.require(c.Language != "", "language", "needs a code such as en, en-GB or de")
+	tag := c.LanguageTag()
+	p.require(languageTag.MatchString(tag), "language", "needs a code such as en, en-GB, en-US or de, or else auto")
+	p.require(mistakenLanguages[tag] == "", "language", fmt.Sprintf("%q is not a language's code; write %s", c.Language, mistakenLanguages[tag]))
+
+	// Replacements match in any case, so two that differ only in that would compete.
+	seen := map[string]string{}
+	for _, avoid := range slices.Sorted(maps.Keys(c.Prose.Replace)) {
+		prefer, folded := c.Prose.Replace[avoid], strings.ToLower(strings.Join(strings.Fields(avoid), " "))
+		earlier, repeated := seen[folded]
+		seen[folded] = avoid
+		switch {
+		case folded == "":
+			p.add("prose.replace", "has an entry with no words to replace")
+		case avoid == prefer:
+			p.add("prose.replace", "replaces %q with itself", avoid)
+		case repeated && !strings.EqualFold(c.Prose.Replace[earlier], prefer):
+			p.add("prose.replace", "gives different replacements for %q and %q, which match the same words", earlier, avoid)
+		}
+	}
 }
