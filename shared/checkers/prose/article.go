@@ -1,0 +1,92 @@
+package prose
+
+import (
+	"regexp"
+	"strings"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/prose/rules"
+	"tidegate/shared/english"
+)
+
+func (d *document) wrongArticles() []check.Finding {
+	var findings []check.Finding
+	for i, w := range d.words {
+		if w.lower != "a" && w.lower != "an" || !d.isArticle(i) {
+			continue
+		}
+		wanted := d.articleFor(i + 1)
+		if wanted == "" || wanted == w.lower {
+			continue
+		}
+		message := `Write "a" before a consonant sound.`
+		if wanted == "an" {
+			message = `Write "an" before a vowel sound.`
+		}
+		findings = append(findings, d.finding(rules.Article, w.start, w.end, message, inCaseOf(d.written(w), wanted)))
+	}
+	return findings
+}
+
+// labelled holds the nouns that a letter may follow as their label, as in "option a applies".
+var labelled = english.Set(`annex appendix box category class clause column figure grade group item letter option paragraph
+	part plan point row schedule section step subsection table type variable vitamin`)
+
+// isArticle tells the article from the letter, and from a name or an acronym.
+func (d *document) isArticle(i int) bool {
+	before, w, next := d.at(i-1), d.at(i), d.at(i+1)
+	switch {
+	case w.foreign, next.foreign, w.gap == hyphenGap, next.gap != spaceGap && next.gap != wrapGap, len(d.written(w)) != len(w.lower):
+		return false
+	case w.shape != lowerCase:
+		// "A Introduction" is a numbered heading or a row of a table.
+		return w.shape == capitalised && w.gap >= quoteGap && !english.IsGrammar(next.lower) && (next.shape == lowerCase || d.at(i+2).shape == lowerCase && d.at(i+2).gap <= wrapGap)
+	}
+	isLabel := labelled[before.lower] && w.gap == spaceGap && strings.HasSuffix(next.lower, "s")
+	return w.lower == "an" || !isLabel && (!english.IsGrammar(next.lower) || d.at(i+2).gap == hyphenGap)
+}
+
+// How words begin. Some begin with a letter that misleads, and some are said in two ways.
+var (
+	eitherSound    = regexp.MustCompile(`^(herb|histor|homage|hotel|habitu|heroi|horr[ei]|hypothe|hispanic|uk|ur[alu]|uber|x|yt|ouija)`)
+	consonantSound = regexp.MustCompile(`^(eu|ew|once$|one($|s$|time|ness|self)|u[bfkrstv][aeiou]|unanim|unary|uni([^dmn]|dir|dim|mod)|ugand)`)
+	vowelSound     = regexp.MustCompile(`^([aeiou]|hour|honest|hono|heir)`)
+
+	// unsayable matches an acronym that begins as no word does, and so is said letter by letter.
+	unsayable = regexp.MustCompile(`^([hlmnr][^aeiouy]|f[^aeiouylr]|s[bdfgjrsvxz]|[fs][^aeiouy]{2})`)
+)
+
+// articleFor returns the article that the word at i takes, or "" if that is in doubt.
+func (d *document) articleFor(i int) string {
+	w := d.at(i)
+	if w.shape == capitals || len(w.lower) == 1 && d.at(i+1).gap == hyphenGap {
+		return articleForLetters(w)
+	}
+	// Short entries are often abbreviations, such as "mph".
+	isAbbreviation := len(w.lower) < 2 || !strings.ContainsAny(w.lower, "aeiouy") || len(w.lower) < 4 && w.entry.Rarity() > 35
+	switch {
+	case w.shape == mixedCase, !w.entry.Rarity().Ordinary(), isAbbreviation, unsayable.MatchString(w.lower) && w.entry.Rarity() > 35:
+		return ""
+	case strings.HasPrefix(w.lower, "ukrain"):
+		return "a"
+	case eitherSound.MatchString(w.lower):
+		return ""
+	case vowelSound.MatchString(w.lower) && !consonantSound.MatchString(w.lower):
+		return "an"
+	}
+	return "a"
+}
+
+// articleForLetters does the same for an acronym, which may be said as a word or letter by letter.
+func articleForLetters(w word) string {
+	first := w.lower[:1]
+	switch {
+	case len(w.lower) > 3 && w.entry.British.Ordinary(): // a word in capitals
+		return ""
+	case strings.Contains("aeio", first), unsayable.MatchString(w.lower) && w.lower != "sql":
+		return "an"
+	case strings.Contains("bcdgjkpqtvwyz", first), first == "u" && len(w.lower) < 3:
+		return "a"
+	}
+	return ""
+}

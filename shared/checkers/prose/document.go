@@ -1,0 +1,134 @@
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/prose/speller"
+	"tidegate/shared/english"
+)
+
+// document is a text that has been cut into words.
+type document struct {
+	text    string
+	words   []word
+	terms   map[string]*term
+	speller speller.Speller
+}
+
+// word is one place in the text. The parts of "well-known" are two words, and an address or a number is one.
+type word struct {
+	start, end int
+	*term
+	shape shape
+	// gap is what lies between it and the word before.
+	gap       gap
+	inHeading bool
+	// restyled says that the house style replaces it, and foreign that it is in a passage of another language.
+	restyled, foreign bool
+}
+
+// term is what all the places that have the same word share.
+type term struct {
+	// lower is the word in lower case, with plain apostrophes and without the "'s" of a possessive. It is empty for
+	// what is not a word.
+	lower string
+	entry english.Entry
+	count int
+	// usedAsName says that it has a capital somewhere that only a name would.
+	usedAsName bool
+	// doubt is set by doubtOf.
+	doubt *speller.Doubt
+}
+
+func newDocument(p check.Prose, dialect speller.Dialect) *document {
+	d := &document{text: p.Text, terms: map[string]*term{}, words: make([]word, 0, len(p.Text)/6)}
+	d.speller = speller.Speller{Dialect: dialect, Uses: func(word string) bool { return d.terms[word] != nil }}
+	d.split()
+
+	headings := p.Headings
+	for i := range d.words {
+		w := &d.words[i]
+		for len(headings) > 0 && headings[0].End <= w.start {
+			headings = headings[1:]
+		}
+		w.inHeading = len(headings) > 0 && headings[0].Start <= w.start
+
+		before := d.at(i - 1)
+		inRunningText := !w.inHeading && w.gap < quoteGap && before.shape == lowerCase && !english.IsGrammar(before.lower)
+		if w.shape == mixedCase || w.shape == capitalised && inRunningText {
+			w.usedAsName = true
+		}
+	}
+	return d
+}
+
+// at returns the word at index i. Beyond either end is a blank that starts a paragraph, so rules may look past them.
+func (d *document) at(i int) word {
+	if i < 0 || i >= len(d.words) {
+		return word{term: &blank, gap: paragraphGap}
+	}
+	return d.words[i]
+}
+
+var blank term
+
+// written returns a word as the text has it.
+func (d *document) written(w word) string { return d.text[w.start:w.end] }
+
+// finding flags the text from start up to end.
+func (d *document) finding(rule check.Rule, start, end int, message string, suggestions ...string) check.Finding {
+	return check.Finding{
+		Rule: rule.Name, Severity: rule.Severity, Message: message, Suggestions: suggestions,
+		Text: d.text[start:end], Span: check.Span{Start: start, End: end}, Excerpt: d.excerpt(start, end),
+	}
+}
+
+// An excerpt reaches this far on each side of what is flagged.
+const (
+	excerptWords = 4
+	excerptBytes = 60
+)
+
+// excerpt returns some text with the words around it. It stays inside the paragraph, so moving that changes nothing.
+func (d *document) excerpt(start, end int) string {
+	from, to := start, end
+	for spaces := 0; from > 0 && start-from < excerptBytes && !strings.HasSuffix(d.text[:from], "\n\n"); {
+		r, size := utf8.DecodeLastRuneInString(d.text[:from])
+		if unicode.IsSpace(r) {
+			spaces++
+		}
+		if spaces > excerptWords {
+			break
+		}
+		from -= size
+	}
+	for spaces := 0; to < len(d.text) && to-end < excerptBytes && !strings.HasPrefix(d.text[to:], "\n\n"); {
+		r, size := utf8.DecodeRuneInString(d.text[to:])
+		if unicode.IsSpace(r) {
+			spaces++
+		}
+		if spaces > excerptWords {
+			break
+		}
+		to += size
+	}
+	return oneLine(d.text[from:to])
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// inCaseOf gives a replacement the capitals of the text that it replaces.
+func inCaseOf(text, replacement string) string {
+	first, _ := utf8.DecodeRuneInString(text)
+	switch {
+	case replacement == "" || !unicode.IsUpper(first):
+		return replacement
+	case shapeOf(text) == capitals:
+		return strings.ToUpper(replacement)
+	}
+	first, size := utf8.DecodeRuneInString(replacement)
+	return string(unicode.ToUpper(first)) + replacement[size:]
+}

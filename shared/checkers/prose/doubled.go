@@ -1,0 +1,54 @@
+package prose
+
+import (
+	"fmt"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/prose/rules"
+	"tidegate/shared/english"
+)
+
+// doubledOnPurpose holds the words that English says twice, as in "she had had enough" and "gave her her book".
+var doubledOnPurpose = english.Set(`had that her never ever very so no yes really many far long much too well now there ha bye blah
+	bla tut hush knock night chop win fifty yum hear aye la`)
+
+// particles end a verb, and can then meet themselves: "sign in in the morning", "carry on on Monday".
+var (
+	particles    = english.Set("in on")
+	phrasalVerbs = english.Set(`log logs logged logging sign signs signed signing check checks checked checking opt opted
+		fill filled hand handed built join move moved carry carried go goes going went turn turned switch switched`)
+)
+
+func (d *document) doubledWords() []check.Finding {
+	var findings []check.Finding
+	for i, second := range d.words {
+		if first := d.at(i - 1); first.term == second.term && d.isDoubled(i) {
+			once := d.written(first)
+			findings = append(findings, d.finding(rules.DoubledWord, first.start, second.end, fmt.Sprintf("%q is repeated.", once), once))
+		}
+	}
+	return findings
+}
+
+// isDoubled reports whether the word at i repeats the one before it by mistake.
+func (d *document) isDoubled(i int) bool {
+	before, first, second, next := d.at(i-2), d.at(i-1), d.at(i), d.at(i+1)
+	isGrammar := english.IsGrammar(second.lower)
+	switch {
+	case second.foreign, second.gap != spaceGap && second.gap != wrapGap,
+		first.gap == hyphenGap, next.gap == hyphenGap, // "a follow-up up to", "on on-call days"
+		first.end-first.start != second.end-second.start, // "the user's user name"
+		!isGrammar && (len(second.lower) < 2 || !second.entry.British.Min(second.entry.American).Ordinary()),
+		doubledOnPurpose[second.lower], particles[second.lower] && phrasalVerbs[before.lower],
+		before.term == first.term && first.gap <= wrapGap: // a run is flagged once
+		return false
+	case second.shape == lowerCase:
+		// "Plan A a year ago" and "in May may" are right, and the lines of a list may end and begin alike.
+		opens := first.shape == lowerCase || first.shape == capitalised && first.gap >= quoteGap
+		return opens && (isGrammar || second.gap == spaceGap)
+	}
+	// Capitals are mostly names or the cells of a table, as in "Walla Walla" and "Date Date".
+	return first.shape == second.shape && second.gap == spaceGap && neverNames[second.lower]
+}
+
+var neverNames = english.Set("the of and for to with your our")

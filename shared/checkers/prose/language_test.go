@@ -1,0 +1,61 @@
+package prose_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+)
+
+var otherLanguages = []string{
+	"Informations importantes\n\nVous devez envoyer votre adresse et le document au gouvernement avant la fin du mois.",
+	"Bitte senden Sie das Formular bis Ende des Monats an die folgende Adresse.",
+	"Usted puede presentar la solicitud en persona o enviar el documento por correo.",
+	"Os hoffech gael y wybodaeth hon mewn fformat arall, cysylltwch â ni drwy ffonio'r swyddfa.",
+	"Formularz należy wysłać do końca miesiąca na podany adres.",
+	"U kunt het formulier ook per post naar de gemeente sturen.",
+	"Il documento deve essere presentato alla commissione entro la fine del mese.",
+	"Hakemus tulee toimittaa virastoon ennen kuukauden loppua.",
+	"Tafadhali jaza fomu hii na uirudishe ofisini kabla ya mwisho wa mwezi.",
+	"Отправьте заявление до конца месяца.",
+	"请在月底之前提交申请表。",
+}
+
+func TestADocumentInAnotherLanguageIsPassedOver(t *testing.T) {
+	for _, text := range otherLanguages {
+		for _, language := range []string{"en", "auto", "en-GB"} {
+			_, err := run(config.Config{Language: language}, check.Prose{Text: text})
+			assert.Equal(t, check.PassedOver("its text is not in English, and only English is checked"), err, text)
+		}
+	}
+}
+
+func TestAnotherConfiguredLanguagePassesEverythingOver(t *testing.T) {
+	_, err := run(config.Config{Language: "de_de"}, check.Prose{Text: "We recieve it."})
+	assert.Equal(t, check.PassedOver("language is set to de-DE, and only English is checked"), err)
+}
+
+func TestAPassageInAnotherLanguageGetsNoCorrections(t *testing.T) {
+	for _, text := range otherLanguages {
+		expect(t, either, map[string]string{
+			"You will recieve a letter.\n\n" + text + "\n\nKeep it in a seperate place.": "recieve>receive, seperate>separate",
+		})
+	}
+	expect(t, either, map[string]string{
+		`The sign said "merci pour votre patience et votre confiance" in large leters.`: "leters>letters",
+	})
+}
+
+func TestOddEnglishIsStillEnglish(t *testing.T) {
+	expect(t, either, map[string]string{
+		"Recieve":   "Recieve>Receive",
+		"12 34 £56": "",
+		"Teh goverment recieved seperate acommodation requets": "Teh>The, goverment>government, recieved>received, " +
+			"seperate>separate, acommodation>accommodation, requets>request",
+		"Name\n\nKwame Osei\n\nJosé de la Cruz\n\nAnke van der Berg\n\nXiu Ying\n\nTotal amout": "amout>amount",
+		"apples\nquinoa\ntomatos\nhalloumi\ngnocchi":                                            "tomatos>tomatoes",
+		"AC-2\n\nSC-7\n\nFIPS\n\nnginx\n\nkubectl\n\nServer verison":                            "verison>version",
+	})
+}

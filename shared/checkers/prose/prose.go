@@ -1,0 +1,76 @@
+// Package prose is the built-in checker of English: spelling, doubled words, "a" and "an", long sentences and house
+// style. It would sooner miss a fault than flag what is right. docs/prose.md says what it flags, and how well it does.
+package prose
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/prose/rules"
+	"tidegate/shared/checkers/prose/speller"
+	"tidegate/shared/config"
+)
+
+// revision is raised by any change to the rules or the dictionary that could change a finding.
+const revision = 1
+
+// Checker is a check.Builtin.
+type Checker struct {
+	// otherLanguage is the configured language, if that is not English.
+	otherLanguage string
+	dialect       speller.Dialect
+	style         style
+	stamp         string
+}
+
+// New returns the checker for a valid configuration. The dictionary is loaded by the first Check.
+func New(c config.Config) *Checker {
+	checker := &Checker{style: newStyle(c.Prose.Replace)}
+	tag := strings.ToLower(c.LanguageTag())
+	switch {
+	case tag == "en-gb-oxendict":
+		checker.dialect = speller.Oxford
+	case tag == "en-gb":
+		checker.dialect = speller.British
+	case tag == "en-us":
+		checker.dialect = speller.American
+	case tag != "" && tag != "auto" && tag != "en" && !strings.HasPrefix(tag, "en-"):
+		checker.otherLanguage = c.LanguageTag()
+	}
+	settings := sha256.Sum256(fmt.Appendf(nil, "%q %d %q", checker.otherLanguage, checker.dialect, c.Prose.Replace))
+	checker.stamp = fmt.Sprintf("%d-%x", revision, settings[:8])
+	return checker
+}
+
+// Name implements check.Builtin.
+func (*Checker) Name() string { return rules.Checker }
+
+// Stamp implements check.Builtin.
+func (c *Checker) Stamp() string { return c.stamp }
+
+// Check implements check.Builtin. The findings are in the order of the text.
+func (c *Checker) Check(ctx context.Context, content *check.Content) (check.Result, error) {
+	if strings.TrimSpace(content.Text) == "" {
+		return check.Result{}, check.PassedOver("it has no text")
+	}
+	if c.otherLanguage != "" {
+		return check.Result{}, check.PassedOver("language is set to " + c.otherLanguage + ", and only English is checked")
+	}
+	d := newDocument(content.Prose, c.dialect)
+	if !d.keepEnglish(ctx) {
+		return check.Result{}, check.PassedOver("its text is not in English, and only English is checked")
+	}
+
+	style := c.style.findings(d) // first, since it takes its words away from the rule of spelling
+	findings := slices.Concat(d.longSentences(), style, d.misspellings(ctx), d.doubledWords(), d.wrongArticles())
+	if err := ctx.Err(); err != nil {
+		return check.Result{}, fmt.Errorf("checking the prose: %w", err)
+	}
+	slices.SortStableFunc(findings, func(a, b check.Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return check.Result{Findings: findings}, nil
+}

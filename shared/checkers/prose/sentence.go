@@ -1,0 +1,54 @@
+package prose
+
+import (
+	"fmt"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/prose/rules"
+)
+
+const (
+	longSentence = 40 // words
+	// openingWords is how much of a long sentence is flagged. The finding then outlasts an edit that leaves it long.
+	openingWords = 6
+)
+
+// longSentences counts afresh after a colon or a semicolon, where a reader can rest.
+func (d *document) longSentences() []check.Finding {
+	var findings []check.Finding
+	start := 0
+	for end := 1; end <= len(d.words); end++ {
+		if d.at(end).gap < clauseGap {
+			continue
+		}
+		if sentence := d.words[start:end]; isLong(sentence) {
+			last := 0
+			for last+1 < len(sentence) && (last+1 < openingWords && sentence[last+1].gap == spaceGap || sentence[last+1].gap == hyphenGap) &&
+				sentence[last+1].shape != notAWord {
+				last++
+			}
+			message := fmt.Sprintf("This sentence has more than %d words.", longSentence)
+			findings = append(findings, d.finding(rules.LongSentence, sentence[0].start, sentence[last].end, message))
+		}
+		start = end
+	}
+	return findings
+}
+
+// isLong reports whether the words are too many, and are a sentence and not a list of names or figures.
+func isLong(sentence []word) bool {
+	count, ordinary, lines := 0, 0, 1
+	for _, w := range sentence {
+		if w.gap == hyphenGap || w.shape == notAWord || w.foreign {
+			continue
+		}
+		count++
+		if w.shape == lowerCase {
+			ordinary++
+		}
+		if w.gap == wrapGap {
+			lines++
+		}
+	}
+	return count > longSentence && ordinary > count/2 && count > 5*lines
+}

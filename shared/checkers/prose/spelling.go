@@ -1,0 +1,148 @@
+package prose
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/prose/rules"
+	"tidegate/shared/checkers/prose/speller"
+	"tidegate/shared/english"
+)
+
+// doubtOf returns the case against a word, or nil if there is none. Making it is the slowest thing here, so it waits
+// until a rule asks, and is kept for the word's other places.
+func (d *document) doubtOf(w word) *speller.Doubt {
+	if w.doubt == nil && len(w.lower) > 2 && !speller.Accepts(w.entry) && check.PrintableASCII(w.lower) {
+		w.doubt = new(d.speller.Weigh(w.lower))
+	}
+	return w.doubt
+}
+
+func (d *document) misspellings(ctx context.Context) []check.Finding {
+	var findings []check.Finding
+	for i, w := range d.words {
+		if ctx.Err() != nil {
+			break
+		}
+		if w.foreign || w.restyled || w.shape == notAWord || w.shape == mixedCase {
+			continue
+		}
+		text := withoutPossessive(d.written(w))
+		flag := func(message string, corrections ...string) {
+			var suggestions []string
+			for _, c := range corrections {
+				suggestions = append(suggestions, inCaseOf(text, c))
+			}
+			findings = append(findings, d.finding(rules.Spelling, w.start, w.start+len(text), message, suggestions...))
+		}
+		if d.isSlip(i) {
+			flag(fmt.Sprintf("%q looks misspelt.", text), w.doubt.Suggestions...)
+			continue
+		}
+		ours := d.speller.Dialect.Respell(w.entry)
+		if ours != "" && !d.mayBeName(i) {
+			flag(fmt.Sprintf("%q is the %s spelling.", text, d.speller.Dialect.Other()), ours)
+		}
+	}
+	return findings
+}
+
+// mayBeName reports whether a word's capital could be that of a name, such as "Labor" in "Department of Labor".
+func (d *document) mayBeName(i int) bool {
+	w, next := d.words[i], d.at(i+1)
+	startsName := next.gap <= wrapGap && next.shape == capitalised
+	return w.shape != lowerCase && (w.gap < quoteGap || startsName || w.usedAsName || w.shape == capitals)
+}
+
+// How much the place of a word adds to what its correction may cost, or takes from that.
+const (
+	ifListed     speller.Cost = 4.5  // it is a common misspelling
+	ifRepeated   speller.Cost = -1.5 // for each of its next three uses, since a slip is seldom made again
+	ifHyphenated speller.Cost = -1.5 // as the names of programs often are
+	ifNameLike   speller.Cost = -2.5
+)
+
+// isSlip decides whether the case against a word is strong enough, in the place where it stands.
+func (d *document) isSlip(i int) bool {
+	w := d.words[i]
+	if speller.Accepts(w.entry) || d.isName(i) || d.isFragment(i) || d.isAmongForeignWords(i) {
+		return false
+	}
+	doubt := d.doubtOf(w)
+	switch {
+	case doubt == nil || len(doubt.Suggestions) == 0:
+		return false
+	case doubt.Listed:
+		return w.shape == lowerCase || doubt.AsSlip < d.mostForSlip(i)+ifListed
+	}
+	return doubt.AsSlip < d.mostForSlip(i)+ifRepeated*speller.Cost(min(w.count-1, 3))
+}
+
+// mostForSlip is the most that a correction may cost for the word at i to be flagged. Above that, the word is more
+// likely to be jargon or a name. Those can look unlike English, so odd letters count against them only so far.
+func (d *document) mostForSlip(i int) speller.Cost {
+	w, before, next := d.words[i], d.at(i-1), d.at(i+1)
+	letters := speller.Cost(len(w.lower))
+	asJargon := min(w.doubt.AsNew, 12+1.25*letters, 4.75*letters)
+	asName := min(w.doubt.AsNew, 9+letters)
+	isUnknownName := func(w word) bool { return w.shape == capitalised && !speller.Accepts(w.entry) }
+
+	switch {
+	case w.shape == lowerCase && w.usedAsName:
+		return asName + ifNameLike
+	case w.shape == lowerCase && (w.gap == hyphenGap || next.gap == hyphenGap):
+		return asJargon + ifHyphenated
+	case w.shape == lowerCase:
+		return asJargon
+	case w.shape == capitals, w.usedAsName, w.gap < quoteGap && !w.inHeading,
+		next.gap <= wrapGap && isUnknownName(next), w.gap <= wrapGap && isUnknownName(before):
+		return asName + ifNameLike
+	// What is left starts a sentence or is in a heading, where a capital says little.
+	case next.gap <= wrapGap && next.shape == lowerCase && !mayFollowName(next.lower):
+		return asJargon
+	}
+	return asName
+}
+
+// mayFollowName reports whether a word in lower case is likely after a name that starts a sentence, as a verb is.
+func mayFollowName(word string) bool {
+	return afterNames[word] || !english.IsGrammar(word) && (strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ed"))
+}
+
+var afterNames = english.Set(`is was has had will would can could may might must should does did and or also who from said
+	told wrote spoke made took gave went came led met ran won left sent got`)
+
+// isName reports whether a word is surely a name or an acronym.
+func (d *document) isName(i int) bool {
+	w := d.words[i]
+	switch {
+	case w.shape == lowerCase:
+		return false
+	case w.entry.Name.Ordinary(), titles[d.at(i-1).lower] && w.gap < sentenceGap:
+		return true
+	}
+	return w.shape == capitals && (len(w.lower) < 5 || !w.inHeading && !d.isAmongCapitals(i))
+}
+
+var titles = english.Set("mr mrs ms miss mx dr prof professor sir dame lord lady cllr councillor senator rev st")
+
+// isAmongCapitals reports whether a word in capitals has an ordinary word in capitals beside it, as no acronym would.
+func (d *document) isAmongCapitals(i int) bool {
+	shouts := func(w word) bool { return w.shape == capitals && speller.Accepts(w.entry) }
+	return d.words[i].gap < sentenceGap && shouts(d.at(i-1)) || d.at(i+1).gap < sentenceGap && shouts(d.at(i+1))
+}
+
+// isFragment reports whether a word is only a part of one: a prefix, or a piece that a line's end has cut off.
+func (d *document) isFragment(i int) bool {
+	w, before, next := d.words[i], d.at(i-1), d.at(i+1)
+	if speller.IsPrefix(w.lower) {
+		return true
+	}
+	head, wasCut := strings.CutSuffix(d.written(before), "-")
+	if (wasCut || w.gap <= wrapGap) && head != "" && english.Known(head+w.lower) {
+		return true
+	}
+	return next.gap <= wrapGap && next.lower != "" && english.Known(w.lower+next.lower)
+}

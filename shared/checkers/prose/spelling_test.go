@@ -1,0 +1,87 @@
+package prose_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+)
+
+func TestTyposAreCorrected(t *testing.T) {
+	expect(t, either, map[string]string{
+		"It is definately the right accomodation.":    "definately>definitely, accomodation>accommodation",
+		"Send the applicatiom to the counicl.":        "applicatiom>application, counicl>council",
+		"We are useing the companys vans.":            "useing>using, companys>company",
+		"It is one ofthe best, and we dont mind.":     "ofthe>of the, dont>don't",
+		"It is a well-knwon fact—and importnat.":      "knwon>known, importnat>important",
+		"The goverment’s plan (see “detials”) is out": "goverment>government, detials>details",
+		"Bring a passport and/or licnese.":            "licnese>license",
+		"It opens in Febuary, or on wendesday.":       "Febuary>February, wendesday>Wednesday",
+		"We accidently sent it.":                      "accidently>accidentally",
+		"Ask the Enviroment Agency.":                  "Enviroment>Environment",
+	})
+}
+
+func TestATypoThatBeginsASentenceIsStillOne(t *testing.T) {
+	expect(t, either, map[string]string{
+		"Teh form is here. Plaese sign it.":       "Teh>The, Plaese>Please",
+		"Applicatoins close on Friday.":           "Applicatoins>Applications",
+		"Note: Subnit the form first.":            "Subnit>Submit",
+		"Introdution":                             "Introdution>Introduction",
+		"PLEASE READ THIS IMPORTNAT NOTICE FIRST": "IMPORTNAT>IMPORTANT",
+	})
+}
+
+func TestATypoAnywhereInAHeadingIsStillOne(t *testing.T) {
+	const heading = "Housnig Benefit and Counsil Tax"
+	findings, err := run(either, check.Prose{Text: heading + "\n\nRead on.", Headings: []check.Span{{End: len(heading)}}})
+	require.NoError(t, err)
+	assert.Equal(t, "Housnig>Housing, Counsil>Council", brief(findings))
+}
+
+func TestTheDocumentsOwnWordsRankFirst(t *testing.T) {
+	expect(t, either, map[string]string{
+		"Each tenant must tell the other tenat.": "tenat>tenant",
+		"Each tenet must fit the other tenat.":   "tenat>tenet",
+	})
+}
+
+func TestWhatIsNoTypo(t *testing.T) {
+	expectClean(t, either, `
+		Ask Siobhan Okonkwo, Dr Tham or Priya Raghunathan in Llanfairfechan.
+		Oluwaseun will call. Kubernetes is slow. Trello and Zendesk are down. Canva has a form.
+		The DVLA, HMRC and OFGEM use PDFs, iPhones, FedRAMP and an OAuth token.
+		See https://example.org/recieve, www.teh.org or wrok@example.org, or @recieve and #teh.
+		Run recieve() with --verbse on /usr/lcoal, my_recieve, teh.txt, $recieve or C:\teh\wrok.
+		The council's, the councils', the children’s and James's books aren't theirs.
+		It is pre- and post-war, multi-agency, non-statutory work that we co-ordinate.
+		We reprioritise unticked, nonresident, deprovisioned and precompiled subtasks.
+		The roadmap, the codebase, the timeframe, the datastore and the bikeshed are auditable and taggable.
+		Her neighbourliness, signposted caseloads, rehoming and safeguarding were countywide.
+		It is an ad hoc, de facto, bona fide fee per annum, paid pro rata, vis-à-vis Smith et al.
+		A naïve café résumé, or a naive cafe resume.
+		Parts (ii), (iii) and xiv weigh 10kg on the 21st, i.e. approx. 22 lb, etc.
+		The colour and the color are organised and organized.
+		Send the form(s) and the infor- mation on authoriza tion.`)
+}
+
+func TestEachDialectFlagsTheOthersSpellings(t *testing.T) {
+	const american = "Color matters. We organize the center, and analyze gray catalogs while traveling."
+	const british = "Colour matters. We organise the centre, and analyse grey programmes while practising."
+	expect(t, config.Config{Language: "en_gb"}, map[string]string{
+		american: "Color>Colour, organize>organise, center>centre, analyze>analyse, gray>grey, catalogs>catalogues, traveling>travelling",
+		british:  "",
+		"Ask the World Health Organization or the Department of Labor.": "",
+		"Check the meter, license the program, and seize the prize.":    "",
+		"It is my favorit.": "favorit>favourite",
+	})
+	expect(t, config.Config{Language: "en-US"}, map[string]string{
+		american: "",
+		british:  "Colour>Color, organise>organize, centre>center, analyse>analyze, grey>gray, programmes>programs, practising>practicing",
+		"We advertise four hours of exercise, and advise the Labour Party.": "",
+	})
+	expect(t, config.Config{Language: "en-GB-oxendict"}, map[string]string{"We organize the color.": "color>colour"})
+}
