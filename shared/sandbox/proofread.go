@@ -1,18 +1,13 @@
 package sandbox
 
 import (
+	"context"
 	"fmt"
-	"slices"
-	"strings"
-	"sync"
-	"unicode"
 
-	"github.com/client9/misspell"
-)
-
-const (
-	longSentence = 40 // words
-	excerptReach = 3  // words on each side of a fault
+	vocabulary "tidegate/shared/check"
+	"tidegate/shared/checkers/prose"
+	"tidegate/shared/checkers/prose/rules"
+	"tidegate/shared/config"
 )
 
 type finding struct {
@@ -22,53 +17,22 @@ type finding struct {
 	Severity string `json:"severity"`
 }
 
-// corrections maps common misspellings, in lower case, to the words that were meant.
-var corrections = sync.OnceValue(func() map[string]string {
-	m := make(map[string]string, len(misspell.DictMain)/2)
-	for pair := range slices.Chunk(misspell.DictMain, 2) {
-		m[pair[0]] = pair[1]
-	}
-	return m
-})
+var proofreader = prose.New(config.Config{Language: "en"})
 
-// proofread returns the faults of a text, never nil. Each depends on its own sentence alone, so moving a paragraph
-// changes none. A line break or tab ends a sentence too, since headings and table cells have no full stop.
+// proofread returns what the prose checker finds in a text, never nil, in the fields and severities that Silvertext is
+// assumed to have. A text that the checker passes over has no findings.
 func proofread(text string) []finding {
+	result, _ := proofreader.Check(context.Background(), &vocabulary.Content{Prose: vocabulary.Prose{Text: text}})
 	findings := []finding{}
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\t' }) {
-		words, first := strings.Fields(line), 0
-		for i, word := range words {
-			if i == len(words)-1 || endsSentence(word) {
-				findings = append(findings, proofreadSentence(words[first:i+1])...)
-				first = i + 1
-			}
+	for _, f := range result.Findings {
+		if f.Severity == vocabulary.SeverityNotice {
+			f.Severity = vocabulary.SeverityWarning
 		}
-	}
-	return findings
-}
-
-func endsSentence(word string) bool {
-	word = strings.TrimRight(word, `"')]’”`)
-	return strings.TrimRight(word, ".!?") != word
-}
-
-func proofreadSentence(words []string) []finding {
-	var findings []finding
-	add := func(at int, rule, severity, message string) {
-		around := words[max(at-excerptReach, 0):min(at+excerptReach+1, len(words))]
-		findings = append(findings, finding{rule, message, strings.Join(around, " "), severity})
-	}
-	if len(words) > longSentence {
-		add(excerptReach, "long-sentence", "warning", fmt.Sprintf("This sentence has more than %d words.", longSentence))
-	}
-	for i, word := range words {
-		word = strings.TrimFunc(word, unicode.IsPunct)
-		if meant, ok := corrections()[strings.ToLower(word)]; ok {
-			add(i, "spelling", "error", fmt.Sprintf("%q may be a misspelling of %q.", word, meant))
+		// The reply has no field for a suggestion.
+		if f.Rule == rules.Spelling.Name {
+			f.Message = fmt.Sprintf("%q may be a misspelling of %q.", f.Text, f.Suggestions[0])
 		}
-		if i > 0 && strings.EqualFold(words[i-1], word) && strings.ContainsFunc(word, unicode.IsLetter) {
-			add(i, "doubled-word", "warning", fmt.Sprintf("%q is repeated.", word))
-		}
+		findings = append(findings, finding{f.Rule, f.Message, f.Excerpt, f.Severity})
 	}
 	return findings
 }

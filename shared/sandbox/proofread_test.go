@@ -14,11 +14,11 @@ func proofread(t *testing.T, text string) answer {
 
 func TestFindingsComeFromTheText(t *testing.T) {
 	forty := strings.Repeat("on and ", 20)
-	got := proofread(t, "Hello. Staff who ask will recieve a reply within a week. It is the the rule.\n"+forty+"on.\n"+forty)
+	got := proofread(t, "Hello. Staff who ask will recieve a reply within a week. It is the the rule.\n\n"+forty+"on.\n\n"+forty)
 	assert.Equal(t, []finding{
-		{"spelling", `"recieve" may be a misspelling of "receive".`, "who ask will recieve a reply within", "error"},
-		{"doubled-word", `"the" is repeated.`, "It is the the rule.", "warning"},
-		{"long-sentence", "This sentence has more than 40 words.", "on and on and on and on", "warning"},
+		{"spelling", `"recieve" may be a misspelling of "receive".`, "Staff who ask will recieve a reply within a", "error"},
+		{"doubled-word", `"the" is repeated.`, "a week. It is the the rule.", "warning"},
+		{"long-sentence", "This sentence has more than 40 words.", "on and on and on and on and on and", "warning"},
 	}, got.Findings)
 	assert.Equal(t, new(91), got.Score)
 }
@@ -27,11 +27,17 @@ func TestLookalikesAreNotFaults(t *testing.T) {
 	assert.Empty(t, proofread(t, "Well, well. Well then: 10 10 - - https://example.org/recieve\nYes\tYes").Findings)
 }
 
+func TestAnotherLanguageHasNoFindings(t *testing.T) {
+	got := proofread(t, "Vous devez envoyer votre adresse au gouvernement.")
+	assert.Equal(t, []finding{}, got.Findings)
+	assert.Equal(t, new(100), got.Score)
+}
+
 func TestMovingAParagraphChangesNoFinding(t *testing.T) {
 	a, b := "Teh heading", "A seperate page."
-	before := proofread(t, a+"\n"+b).Findings
+	before := proofread(t, a+"\n\n"+b).Findings
 	assert.Len(t, before, 2)
-	assert.ElementsMatch(t, before, proofread(t, b+"\n"+a).Findings)
+	assert.ElementsMatch(t, before, proofread(t, b+"\n\n"+a).Findings)
 }
 
 func TestScoreStopsAtZero(t *testing.T) {
