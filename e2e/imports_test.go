@@ -8,8 +8,8 @@ import (
 )
 
 func TestEachFunctionLinksOnlyWhatItNeeds(t *testing.T) {
-	extractors := []string{"tidegate/shared/extract", "go-pdfium", "wazero", "goldmark", "golang.org/x/net/html"}
-	laptop := []string{"sqlite", "tidegate/shared/sandbox", "misspell"}
+	extractors := []string{"tidegate/shared/extract", "go-pdfium", "wazero", "goldmark", "golang.org/x/net/html", "tidegate/shared/english", "misspell"}
+	laptop := []string{"sqlite", "tidegate/shared/sandbox"}
 	linked := func(program string) string {
 		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "tidegate/"+program).Output()
 		require.NoError(t, err)

@@ -8,9 +8,10 @@ import (
 
 	"tidegate/shared/check"
 	accessibility "tidegate/shared/checkers/accessibility/rules"
+	prose "tidegate/shared/checkers/prose/rules"
 )
 
-var table = sync.OnceValue(func() []check.Rule { return slices.Concat(accessibility.All()) })
+var table = sync.OnceValue(func() []check.Rule { return slices.Concat(prose.All, accessibility.All()) })
 
 // Rules returns every built-in checker's rules, checker by checker.
 func Rules() []check.Rule { return slices.Clone(table()) }

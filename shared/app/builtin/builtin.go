@@ -7,6 +7,7 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/accessibility"
+	"tidegate/shared/checkers/prose"
 	"tidegate/shared/config"
 	"tidegate/shared/extract/reader"
 )
@@ -34,6 +35,7 @@ func (s Settings) Checkers() []check.Builtin {
 			on = append(on, checker)
 		}
 	}
+	add(s.Prose.Enabled.Or(!s.RemoteText), prose.New(config.Config{Language: s.Language, Prose: s.Prose}))
 	add(s.Accessibility.Enabled, accessibility.New(s.Accessibility))
 	return on
 }
