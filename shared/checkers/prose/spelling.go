@@ -64,6 +64,9 @@ const (
 	ifNameLike   speller.Cost = -2.5
 )
 
+// A name that the dictionary lacks costs this, and one for each letter.
+const nameCost speller.Cost = 9
+
 // isSlip decides whether the case against a word is strong enough, in the place where it stands.
 func (d *document) isSlip(i int) bool {
 	w := d.words[i]
@@ -81,12 +84,10 @@ func (d *document) isSlip(i int) bool {
 }
 
 // mostForSlip is the most that a correction may cost for the word at i to be flagged. Above that, the word is more
-// likely to be jargon or a name. Those can look unlike English, so odd letters count against them only so far.
+// likely to be jargon or a name.
 func (d *document) mostForSlip(i int) speller.Cost {
 	w, before, next := d.words[i], d.at(i-1), d.at(i+1)
-	letters := speller.Cost(len(w.lower))
-	asJargon := min(w.doubt.AsNew, 12+1.25*letters, 4.75*letters)
-	asName := min(w.doubt.AsNew, 9+letters)
+	asJargon, asName := w.doubt.AsNew, min(w.doubt.AsNew, nameCost+speller.Cost(len(w.lower)))
 	isUnknownName := func(w word) bool { return w.shape == capitalised && !speller.Accepts(w.entry) }
 
 	switch {
@@ -118,8 +119,8 @@ var afterNames = english.Set(`is was has had will would can could may might must
 func (d *document) isName(i int) bool {
 	w := d.words[i]
 	switch {
-	case w.shape == lowerCase:
-		return false
+	case w.shape == lowerCase: // such as "dvd"
+		return w.entry.Name.Ordinary() && len(w.lower) == 3 && !strings.ContainsAny(w.lower[1:], "aeiouy")
 	case w.entry.Name.Ordinary(), titles[d.at(i-1).lower] && w.gap < sentenceGap:
 		return true
 	}

@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"tidegate/shared/check"
@@ -38,8 +39,15 @@ func main() {
 	if *verbose {
 		details = os.Stdout
 	}
+	ctx := context.Background()
+	// The first check of a typo loads all that there is to load.
+	_, took, err := sample{Lang: "en", Text: "It is a tpyo."}.check(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("ready in %.2f CPU seconds\n", took.Seconds())
 	for _, file := range files {
-		t, err := measure(context.Background(), file, details)
+		t, err := measure(ctx, file, details)
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -50,6 +58,13 @@ func main() {
 type sample struct {
 	Lang, Text string
 	Gold       []typo
+}
+
+// check returns the sample's findings, and the CPU time that they took.
+func (s sample) check(ctx context.Context) ([]check.Finding, time.Duration, error) {
+	before := cpuTime()
+	result, err := prose.New(config.Config{Language: s.Lang}).Check(ctx, &check.Content{Prose: check.Prose{Text: s.Text}})
+	return result.Findings, cpuTime() - before, err
 }
 
 type typo struct {
@@ -63,6 +78,8 @@ type tally struct {
 	// words and flags are those of the clean texts, and notices are the flags that call nothing wrong.
 	words, flags, notices int
 	passedOver            int
+	allWords              int
+	took                  time.Duration
 }
 
 func (t tally) String() string {
@@ -78,6 +95,7 @@ func (t tally) String() string {
 	if t.passedOver > 0 {
 		parts = append(parts, fmt.Sprintf("%d texts passed over", t.passedOver))
 	}
+	parts = append(parts, fmt.Sprintf("%.0f words a CPU second", float64(t.allWords)/t.took.Seconds()))
 	return strings.Join(parts, "; ")
 }
 
@@ -98,7 +116,9 @@ func measure(ctx context.Context, path string, details io.Writer) (tally, error)
 		if err := lines.Decode(&s); err != nil {
 			return tally{}, fmt.Errorf("reading %s: %w", path, err)
 		}
-		result, err := prose.New(config.Config{Language: s.Lang}).Check(ctx, &check.Content{Prose: check.Prose{Text: s.Text}})
+		findings, took, err := s.check(ctx)
+		t.took += took
+		t.allWords += len(strings.Fields(s.Text))
 		_, passedOver := errors.AsType[check.PassedOver](err)
 		switch {
 		case passedOver:
@@ -107,9 +127,9 @@ func measure(ctx context.Context, path string, details io.Writer) (tally, error)
 		case err != nil:
 			return tally{}, fmt.Errorf("checking %s: %w", path, err)
 		case len(s.Gold) == 0:
-			t.addClean(s, result.Findings, details)
+			t.addClean(s, findings, details)
 		default:
-			t.addTypos(s, result.Findings, details)
+			t.addTypos(s, findings, details)
 		}
 	}
 	return t, nil

@@ -18,5 +18,6 @@ func TestTheTallyCountsInCodePoints(t *testing.T) {
 	{"start": 22, "end": 25, "right": ["ten"]}, {"start": 26, "end": 30, "right": ["form"]}]}`), 0o600))
 	got, err := measure(t.Context(), path, io.Discard)
 	require.NoError(t, err)
-	require.Equal(t, tally{typos: 3, found: 2, rightFirst: 1, words: 5, flags: 2, passedOver: 1}, got)
+	got.took = 0
+	require.Equal(t, tally{allWords: 14, typos: 3, found: 2, rightFirst: 1, words: 5, flags: 2, passedOver: 1}, got)
 }

@@ -10,10 +10,11 @@ import (
 
 // What it costs to make a word, beyond the cost of its parts.
 const (
-	prefixing Cost = 4.5
-	suffixing Cost = 5
-	inventing Cost = 3   // from nothing but letters
-	lowering  Cost = 1.5 // from a name, without its capital
+	prefixing   Cost = 4.5
+	suffixing   Cost = 5
+	pluralising Cost = 3
+	inventing   Cost = 3   // from nothing but letters
+	lowering    Cost = 1.5 // from a name, without its capital
 )
 
 var prefixes = english.Set(`anti auto back bi bio co counter cross cyber de dis down eco extra geo hyper hypo inter intra
@@ -21,7 +22,8 @@ var prefixes = english.Set(`anti auto back bi bio co counter cross cyber de dis 
 	self semi socio sub super tele trans tri ultra un under up web`)
 
 var suffixes = strings.Fields(`s es ed ing ings er ers or ors ee ees able ably ability al ly ness less ful ish ism ist ists
-	ity ment ments ship ships hood like wide wise ise ised ises ising isation ize ized izes izing ization ify ified ification`)
+	ity ment ments ship ships hood like wide wise ise ised ises ising isation ize ized izes izing ization ify ified ification
+	out outs up ups off offs over`)
 
 // IsPrefix reports whether a word in lower case is an ordinary prefix, such as "multi".
 func IsPrefix(word string) bool { return prefixes[word] }
@@ -29,7 +31,10 @@ func IsPrefix(word string) bool { return prefixes[word] }
 // wholeCost is the cost of a word that the dictionary does not accept, if it is no slip and has no parts.
 func wholeCost(word string) Cost {
 	e := english.Lookup(word)
-	return min(rarityCosts[e.British.Min(e.American)], rarityCosts[e.Name]+lowering, inventing+lettersCost(word))
+	// Jargon and the names of programs can look unlike English, so odd letters count against a word only so far.
+	letters := Cost(len(word))
+	invented := min(inventing+lettersCost(word), 12+1.25*letters, 4.75*letters)
+	return min(invented, rarityCosts[e.British.Min(e.American)], rarityCosts[e.Name]+lowering)
 }
 
 // partsCost is the cost of making a word from those in the dictionary. With again, a part may itself have parts.
@@ -53,8 +58,12 @@ func (s Speller) partsCost(word string, again bool) Cost {
 	}
 	for _, suffix := range suffixes {
 		if rest, found := strings.CutSuffix(word, suffix); found && len(rest) >= 3 {
+			adding := suffixing
+			if suffix == "s" {
+				adding = pluralising
+			}
 			for _, stem := range stems(rest, suffix) {
-				cost = min(cost, suffixing+costOf(stem))
+				cost = min(cost, adding+costOf(stem))
 			}
 		}
 	}

@@ -28,7 +28,6 @@ const (
 	maxLength      = 28 // letters in a word that is worth correcting
 	maxSuggestions = 3
 
-	dearest   Cost = 27  // a correction that costs more is a guess
 	runnerUp  Cost = 3.5 // how much more than the best a suggestion may cost
 	familiar  Cost = 8.5 // the most that a word costs if the document uses it
 	wellKnown Cost = 3   // the most that the edits of a listed misspelling cost
@@ -43,7 +42,7 @@ type Speller struct {
 
 // Doubt is the case against a word.
 type Doubt struct {
-	// Suggestions are the corrections, the best first. There are none if no word is near.
+	// Suggestions are the corrections, the best first. There may be none if the word is likelier as it stands.
 	Suggestions []string
 	// AsSlip is the cost of the best correction, and AsNew is that of the word as it stands.
 	AsSlip, AsNew Cost
@@ -62,12 +61,15 @@ func (s Speller) Weigh(word string) Doubt {
 	if len(word) > maxLength {
 		return Doubt{AsSlip: Never}
 	}
-	listed := s.listed(word)
-	found := slices.Concat(listed, s.near(word), s.runTogether(word))
-	slices.SortStableFunc(found, func(a, b correction) int { return cmp.Compare(a.cost, b.cost) })
+	listed, fromParts := s.listed(word), s.partsCost(word, true)
+	doubt := Doubt{AsSlip: Never, AsNew: min(fromParts, wholeCost(word)), Listed: len(listed) > 0, Derived: fromParts < Never}
 
-	fromParts := s.partsCost(word, true)
-	doubt := Doubt{AsSlip: Never, AsNew: min(fromParts, wholeCost(word)), Listed: len(listed) > 0, Derived: fromParts < dearest}
+	limit := doubt.AsNew
+	if doubt.Listed {
+		limit = listed[0].cost + runnerUp
+	}
+	found := slices.Concat(listed, s.near(word, limit), s.runTogether(word))
+	slices.SortStableFunc(found, func(a, b correction) int { return cmp.Compare(a.cost, b.cost) })
 	for _, c := range found {
 		doubt.AsSlip = min(doubt.AsSlip, c.cost)
 		if c.cost > doubt.AsSlip+runnerUp || len(doubt.Suggestions) == maxSuggestions {
@@ -108,10 +110,10 @@ func (s Speller) listed(word string) []correction {
 	return []correction{{written(meant), s.cost(meant) + min(edits-1, wellKnown+edits/5)}}
 }
 
-// near returns the words that a few slips would turn into this one.
-func (s Speller) near(word string) []correction {
+// near returns the words that a few slips would turn into this one, at no more than the limit.
+func (s Speller) near(word string, limit Cost) []correction {
 	var found []correction
-	letters, limit := lettersOf(word), dearest
+	letters := lettersOf(word)
 	for _, shift := range []int{0, 1, -1, 2, -2, 3, -3} {
 		for _, c := range candidates()[min(max(len(word)+shift, 0), maxLength+1)] {
 			// Each letter that only one of the two has needs an edit, which rules out nearly all at little cost.
@@ -141,7 +143,7 @@ func (s Speller) near(word string) []correction {
 }
 
 // mostEdits is the most that the slips in one word may cost: about one slip in a short word, and three in a long one.
-func mostEdits(word string) Cost { return min(5.5+Cost(len(word)), 15) }
+func mostEdits(word string) Cost { return min(2*Cost(len(word)), 5.5+Cost(len(word)), 15) }
 
 // runTogether returns the two words that a missing space would turn into this one. One of them must be a word of
 // grammar that begins and ends no compound, since "roadmap" and "offsite" are no slips.

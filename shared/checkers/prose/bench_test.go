@@ -1,0 +1,36 @@
+package prose_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"tidegate/shared/check"
+)
+
+// BenchmarkCheck covers the extremes. The measure command gives the speed on real prose, and the time to get ready.
+func BenchmarkCheck(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	noise := func(between string) string {
+		var text strings.Builder
+		for range 5000 {
+			for range 4 + random.IntN(7) {
+				text.WriteByte(byte('a' + random.IntN(26)))
+			}
+			text.WriteString(between)
+		}
+		return text.String()
+	}
+	for name, text := range map[string]string{
+		"clean":          strings.Repeat("The council will write to you within ten working days. ", 500),
+		"foreign":        noise(" "),
+		"every word new": noise(" of the "),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, _ = run(either, check.Prose{Text: text})
+			}
+			b.ReportMetric(float64(len(strings.Fields(text))*b.N)/b.Elapsed().Seconds(), "words/s")
+		})
+	}
+}
