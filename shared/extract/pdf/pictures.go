@@ -15,9 +15,8 @@ import (
 const (
 	// maxStampGlyphs is the most text that a scanner, a court or a library stamps on a page.
 	maxStampGlyphs = 400
-	// minCover is the share of a page that a scan takes. On a page with no more than minTitleGlyphs, it may be half that.
-	minCover       = 0.5
-	minTitleGlyphs = 100
+	// maxTitleGlyphs is the most that a title and a footer have.
+	maxTitleGlyphs = 100
 	// minOutlines is how many shapes a page with no text must have to be suspected of holding letters drawn as shapes.
 	minOutlines = 20
 	// maxPixels limits the pictures that are decoded for one document, and maxPagePixels for one page. A picture past
@@ -45,10 +44,8 @@ func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
 	for i := range r.call("FPDFPage_CountObjects", page) {
 		found.add(r.library, r.call("FPDFPage_GetObject", page, i), 1, 0)
 	}
-	cover := found.area / content.Box.Area()
-	suspect := cover >= minCover || (cover >= minCover/2 && glyphs <= minTitleGlyphs) || (glyphs == 0 && found.paths >= minOutlines)
 	switch {
-	case !suspect:
+	case !found.mayBeScan(glyphs, content.Box.Area()):
 		return false
 	case found.pixels > maxPagePixels, r.pixels > maxPixels:
 		return true
@@ -59,8 +56,15 @@ func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
 
 // drawings sums up what a page holds besides text.
 type drawings struct {
-	area          float32 // of its pictures, in square points
+	area, largest float32 // of its pictures, in square points
 	pixels, paths int
+}
+
+// mayBeScan reports whether the drawings are the page's main content. The less text it has, the less they need cover.
+func (d *drawings) mayBeScan(glyphs int, pageArea float32) bool {
+	return d.area >= 0.5*pageArea ||
+		(glyphs <= maxTitleGlyphs && d.largest >= 0.25*pageArea) ||
+		(glyphs == 0 && (d.area >= 0.05*pageArea || d.paths >= minOutlines))
 }
 
 // add counts an object, whose area is multiplied by scale on the page.
@@ -81,7 +85,7 @@ func (d *drawings) add(l *library, object int32, scale float32, depth int) {
 		}
 		return
 	}
-	d.area += scale // a picture is a square of one point, before its matrix
+	d.area, d.largest = d.area+scale, max(d.largest, scale) // a picture is a square of one point, before its matrix
 	if l.call("FPDFImageObj_GetImagePixelSize", object, l.scratch, l.scratch+4) != 0 {
 		size := l.bytes(l.scratch, 8)
 		d.pixels += int(min(uint64(binary.LittleEndian.Uint32(size))*uint64(binary.LittleEndian.Uint32(size[4:])), 2*maxPagePixels))

@@ -13,59 +13,138 @@ const (
 )
 
 // splitCells cuts rows where they pass from one cell or column to the next.
-func splitCells(rows [][]Glyph) [][]Glyph {
-	edges := edges{}
-	for _, row := range rows {
-		edges.add(row)
+func splitCells(glyphRows [][]Glyph) [][]Glyph {
+	rows, edges := make([]row, len(glyphRows)), edges{}
+	for i, glyphs := range glyphRows {
+		rows[i] = rowOf(glyphs)
+		edges.add(rows[i])
 	}
 	var cells [][]Glyph
-	for r, row := range rows {
+	for i, r := range rows {
 		start := 0
-		for _, cut := range edges.cuts(row) {
-			if r == 0 || !justifiedLike(row, rows[r-1]) {
-				cells, start = append(cells, row[start:cut]), cut
+		for n := 1; n < len(r.words); n++ {
+			if edges.begins(r, n, rows[max(0, i-2):min(len(rows), i+3)]) {
+				cells, start = append(cells, r.glyphs[start:r.words[n].start]), r.words[n].start
 			}
 		}
-		cells = append(cells, row[start:])
+		cells = append(cells, r.glyphs[start:])
 	}
 	return cells
 }
 
-// justifiedLike reports whether row is two words, pushed apart to fill the measure of the plain row above.
-func justifiedLike(row, above []Glyph) bool {
-	return len(spaces(row)) == 1 && len(pieces(above)) == 1 && above[0].Tag.Cell == row[len(row)-1].Tag.Cell &&
-		abs(row[0].Left-above[0].Left) < 0.5 && abs(row[len(row)-1].Right-above[len(above)-1].Right) < 0.5
+type row struct {
+	glyphs []Glyph
+	words  []word
 }
 
-// spaces returns the index of each glyph that begins a word, after the first.
-func spaces(row []Glyph) []int {
-	at := make([]int, 0, len(row)/4)
-	for i := 1; i < len(row); i++ {
-		if row[i].Space != NoSpace || row[i].Tag.Cell != row[i-1].Tag.Cell {
-			at = append(at, i)
+type word struct {
+	start       int // in its row's glyphs
+	left, right float32
+	gap         float32 // before it, in ems
+	// end is the right of the last word before the next gap that might part two cells.
+	end float32
+}
+
+func rowOf(glyphs []Glyph) row {
+	words := append(make([]word, 0, 1+len(glyphs)/4), word{left: glyphs[0].Left, right: glyphs[0].Right})
+	for i := 1; i < len(glyphs); i++ {
+		last, g := &glyphs[i-1], &glyphs[i]
+		if g.Space != NoSpace || g.Tag.Cell != last.Tag.Cell {
+			words = append(words, word{start: i, left: g.Left, gap: gap(last, g) / max(last.Size, g.Size)})
+		}
+		words[len(words)-1].right = g.Right
+	}
+	for n := len(words) - 1; n >= 0; n-- {
+		words[n].end = words[n].right
+		if n+1 < len(words) && words[n+1].gap < cellGap {
+			words[n].end = words[n+1].end
 		}
 	}
-	return at
+	return row{glyphs, words}
 }
 
-// gapAt is the width of the gap before row[i], in ems.
-func gapAt(row []Glyph, i int) float32 {
-	return gap(&row[i-1], &row[i]) / max(row[i-1].Size, row[i].Size)
+// begins reports whether the nth word of a row begins a cell. nearby holds the rows that are drawn around it.
+func (e edges) begins(r row, n int, nearby []row) bool {
+	w := r.words[n]
+	g, last := &r.glyphs[w.start], &r.glyphs[w.start-1]
+	switch {
+	case g.Tag.Cell != last.Tag.Cell && g.Tag.Cell != 0 && last.Tag.Cell != 0:
+		return w.gap > 0.1
+	case w.gap < cellGap: // the widest cell of a column may almost touch the next
+		return g.Space == Guessed && e.near(cellLeft, w.left, g) && len(r.like(n, 1.05)) == 0 && !r.isAmidProse(n, nearby)
+	case r.isJustified(n, nearby):
+		return false
+	case w.gap >= stretchedGap:
+		return true
+	}
+	// Equal gaps are the spaces of a line, unless each of them lines up.
+	like := r.like(n, 1.8)
+	if len(like) > 0 {
+		return e.linesUp(r, n) && !slices.ContainsFunc(like, func(m int) bool { return !e.linesUp(r, m) })
+	}
+	return w.gap >= wideGap || e.linesUp(r, n)
 }
 
-// pieces cuts a row at every gap that might part two cells.
-func pieces(row []Glyph) [][]Glyph {
-	var all [][]Glyph
-	start := 0
-	for i := 1; i < len(row); i++ {
-		if row[i].Space != NoSpace && gapAt(row, i) >= cellGap {
-			all, start = append(all, row[start:i]), i
+// like returns the neighbours of the nth word whose gaps are within a ratio of its own.
+func (r row) like(n int, ratio float32) []int {
+	var like []int
+	for _, m := range [...]int{n - 1, n + 1} {
+		if m > 0 && m < len(r.words) && max(r.words[n].gap, r.words[m].gap) < ratio*min(r.words[n].gap, r.words[m].gap) {
+			like = append(like, m)
 		}
 	}
-	return append(all, row[start:])
+	return like
 }
 
-// edges holds the baselines of the pieces on a page, by where they line up.
+// isAmidProse reports whether two lines of several words run across the gap before the nth word.
+func (r row) isAmidProse(n int, nearby []row) bool {
+	bridges := 0
+	for _, other := range nearby {
+		if len(other.words) > 3 && other.bridges(r, n, 1) {
+			bridges++
+		}
+	}
+	return bridges >= 2
+}
+
+// isJustified reports whether the gap before the nth word only stretches a line: it and its equals lead to a margin,
+// which a line that runs across the gap reaches too.
+func (r row) isJustified(n int, nearby []row) bool {
+	for last := n; last < min(len(r.words), n+maxStretchedWords); last++ {
+		atMargin := func(w word) bool { return w.right == w.end && abs(w.right-r.words[last].right) < 0.8 }
+		if slices.ContainsFunc(nearby, func(other row) bool { return other.bridges(r, n, 2) && slices.ContainsFunc(other.words, atMargin) }) {
+			return true
+		}
+		if !slices.Contains(r.like(last, 1.4), last+1) {
+			break
+		}
+	}
+	return false
+}
+
+// maxStretchedWords is more than a line has whose spaces are as wide as cellGap.
+const maxStretchedWords = 16
+
+// bridges reports whether r is within the given number of lines of other, and has words across the gap before other's
+// nth word.
+func (r row) bridges(other row, n int, lines float32) bool {
+	g, from, to := &other.glyphs[other.words[n].start], other.words[n-1].right, other.words[n].left
+	distance := abs(r.glyphs[0].Baseline - g.Baseline)
+	if distance < 0.5*g.Size || distance > lines*maxPitch*g.Size || len(r.words) > maxNeighbours ||
+		r.words[0].left > from || r.words[len(r.words)-1].right < to {
+		return false
+	}
+	for m := 1; m < len(r.words); m++ {
+		w := r.words[m]
+		shared := min(to, w.left) - max(from, r.words[m-1].right)
+		if (w.gap >= cellGap && shared > 0.9*min(to-from, 0.5*g.Size)) || abs(w.left-to) < 0.3 {
+			return false
+		}
+	}
+	return true
+}
+
+// edges holds the baselines of the possible cells on a page, by where they line up.
 type edges map[edge][]float32
 
 type edge struct {
@@ -82,21 +161,21 @@ const (
 	cellRight
 )
 
-func (e edges) add(row []Glyph) {
+func (e edges) add(r row) {
 	note := func(s side, x float32) {
 		at := edge{s, round(2 * x)}
-		e[at] = append(e[at], row[0].Baseline)
+		e[at] = append(e[at], r.glyphs[0].Baseline)
 	}
-	all := pieces(row)
-	for i, piece := range all {
-		left, right := piece[0].Left, piece[len(piece)-1].Right
-		if i == 0 || (i == 1 && isLabel(letters(all[0]))) {
-			note(rowStart, left)
-			continue
+	for n, w := range r.words {
+		switch {
+		case n > 0 && w.gap < cellGap:
+		case n == 0, n == 1 && isLabel(letters(r.glyphs[:w.start])):
+			note(rowStart, w.left)
+		default:
+			note(cellLeft, w.left)
+			note(cellCentre, (w.left+w.end)/2)
+			note(cellRight, w.end)
 		}
-		note(cellLeft, left)
-		note(cellCentre, (left+right)/2)
-		note(cellRight, right)
 	}
 }
 
@@ -114,50 +193,9 @@ func (e edges) near(s side, x float32, g *Glyph) bool {
 	return false
 }
 
-// linesUp reports whether the piece that begins at row[i] is aligned with one in a row nearby.
-func (e edges) linesUp(row []Glyph, i int) bool {
-	end := i + 1
-	for end < len(row) && (row[end].Space == NoSpace || gapAt(row, end) < cellGap) {
-		end++
-	}
-	g, right := &row[i], row[end-1].Right
-	return e.near(rowStart, g.Left, g) || e.near(cellLeft, g.Left, g) || e.near(cellCentre, (g.Left+right)/2, g) || e.near(cellRight, right, g)
-}
-
-// cuts returns the index of each glyph of the row that begins a cell, after the first.
-func (e edges) cuts(row []Glyph) []int {
-	var cuts []int
-	at := spaces(row)
-	for n, i := range at {
-		g, width := &row[i], gapAt(row, i)
-		var cut bool
-		switch {
-		case width >= stretchedGap, g.Tag.Cell != row[i-1].Tag.Cell && g.Tag.Cell != 0 && row[i-1].Tag.Cell != 0 && width > 0.1:
-			cut = true
-		case width < cellGap: // the widest cell of a column may almost touch the next
-			cut = g.Space == Guessed && e.near(cellLeft, g.Left, g) && !stretched(row, at, n, 1.05, func(int) bool { return false })
-		default:
-			cut = (width >= wideGap || e.linesUp(row, i)) && !stretched(row, at, n, 1.8, func(j int) bool { return e.linesUp(row, j) && e.linesUp(row, i) })
-		}
-		if cut {
-			cuts = append(cuts, i)
-		}
-	}
-	return cuts
-}
-
-// stretched reports whether the nth space is only as wide as the spaces of its line are: a neighbour of it is within
-// the ratio of its width, and is not itself between cells.
-func stretched(row []Glyph, spaces []int, n int, ratio float32, betweenCells func(int) bool) bool {
-	width := gapAt(row, spaces[n])
-	for _, m := range [...]int{n - 1, n + 1} {
-		if m < 0 || m == len(spaces) {
-			continue
-		}
-		other := gapAt(row, spaces[m])
-		if max(width, other) < ratio*min(width, other) && !betweenCells(spaces[m]) {
-			return true
-		}
-	}
-	return false
+// linesUp reports whether a cell that began at the row's nth word would be aligned with something in a row nearby.
+func (e edges) linesUp(r row, n int) bool {
+	w := r.words[n]
+	g := &r.glyphs[w.start]
+	return e.near(rowStart, w.left, g) || e.near(cellLeft, w.left, g) || e.near(cellCentre, (w.left+w.end)/2, g) || e.near(cellRight, w.end, g)
 }

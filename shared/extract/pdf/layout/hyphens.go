@@ -29,6 +29,8 @@ var (
 	prefixes = text.SetOf("anti bi co cyber de eco ex inter intra macro micro mid multi neo non post pre pro re semi sub un")
 	// shortWords are the two-letter words that make compounds. Others are more often syllables.
 	shortWords = text.SetOf("by go in of on no to up")
+	// endings are words too, but take no hyphen.
+	endings = text.SetOf("able age ally ant ate ful ism less ness ship ward wise")
 	// conjunctions follow a hyphen that waits for a later word, as in "pre- and post-war".
 	conjunctions = text.SetOf("and or")
 )
@@ -113,7 +115,7 @@ func (h hyphens) joint(left, right string, inAddress bool) string {
 		return "-"
 	case h.words[left+right]:
 		return ""
-	case conjunctions[right] && !english.Known(left+right) && areWords(left, "more"):
+	case conjunctions[right] && !english.Known(left+right) && (prefixes[left] || isWord(left, deskWord)):
 		return "- "
 	case caseChanges, len(left) == 1:
 		return "-"
@@ -129,10 +131,13 @@ func (h hyphens) joint(left, right string, inAddress bool) string {
 
 func (h hyphens) isCompound(left, right string, inLongerCompound bool) bool {
 	switch {
+	case endings[right]:
+		return false
 	case !areWords(left, right):
 		// A name or a term of the document's own makes compounds too.
-		either := func(word string) bool { return len(word) > 3 && (h.words[word] || isWord(word, deskWord)) }
-		return !english.Known(left+right) && (inLongerCompound || (either(left) && either(right) && !h.breaksWords))
+		isTerm := func(half string) bool { return len(half) > 3 && (h.words[half] || english.Known(half)) }
+		unbroken := !h.breaksWords && len(left) > 2 && len(right) > 3 && isWord(right, commonWord)
+		return !english.Known(left+right) && (inLongerCompound || unbroken || (isTerm(left) && isTerm(right) && (isWord(left, deskWord) || isWord(right, deskWord))))
 	case !english.Known(left + right), inLongerCompound: // typesetters break "up-to-date" only at its hyphens
 		return true
 	case h.breaksWords:
@@ -144,5 +149,5 @@ func (h hyphens) isCompound(left, right string, inLongerCompound bool) bool {
 // areWords reports whether the halves could be the parts of a compound.
 func areWords(left, right string) bool {
 	isPart := func(half string) bool { return shortWords[half] || (len(half) > 2 && isWord(half, deskWord)) }
-	return (prefixes[left] || isPart(left)) && isPart(right)
+	return (prefixes[left] || isPart(left)) && isPart(right) && !endings[right]
 }

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	bullets = "•◦‣⁃▪▫■□●○◆◇♦❖➢➤►▶▸→⇒✓✔❑❒☐"
+	bullets = "•‣⁃⦁♦→⇒☐"
 	// doubtfulBullets may also begin a line of a sentence. Word's second level is the letter o.
 	doubtfulBullets = "o-–—−*·∙§>"
 )
@@ -20,9 +20,14 @@ var (
 	romanNumber = regexp.MustCompile(`^(x{0,3}(ix|iv|v?i{1,3}|v)|x{1,3})$`)
 )
 
+// shapes are Unicode's geometric shapes, dingbats and further arrows.
+var shapes = &unicode.RangeTable{R16: []unicode.Range16{
+	{Lo: 0x25A0, Hi: 0x25FF, Stride: 1}, {Lo: 0x2701, Hi: 0x2757, Stride: 1}, {Lo: 0x2794, Hi: 0x27BF, Stride: 1}, {Lo: 0x2B00, Hi: 0x2BFF, Stride: 1},
+}}
+
 // isBullet counts every private-use character, as Word's bullets are.
 func isBullet(r rune) bool {
-	return r > unicode.MaxLatin1 && (strings.ContainsRune(bullets, r) || unicode.Is(unicode.Co, r))
+	return r > unicode.MaxLatin1 && (strings.ContainsRune(bullets, r) || unicode.In(r, shapes, unicode.Co))
 }
 
 func isSign(word string) bool {
@@ -37,7 +42,7 @@ func isLabel(word string) bool { return len(word) < 16 && (isSign(word) || numbe
 // part of the text in any other format.
 func joinLabels(lines []*line) []*line {
 	all, gone := ladderOf(lines), map[*line]bool{}
-	for _, l := range lines {
+	for i, l := range lines {
 		if !isLabel(l.text) && !isDigits(l.text, 2) {
 			continue
 		}
@@ -47,13 +52,13 @@ func joinLabels(lines []*line) []*line {
 			gone[l] = isSign(l.text) && isBullet(l.first())
 		case isSign(l.text):
 			item.opens, gone[l] = true, true
-		case l.tag.Cell == 0 || l.tag.Cell == item.tag.Cell:
+		case i+1 < len(lines) && lines[i+1] == item && (l.tag.Cell == 0 || l.tag.Cell == item.tag.Cell):
 			item.text, item.left, item.opens, gone[l] = l.text+" "+item.text, l.left, true, true
 		}
 	}
 	lines = without(lines, gone)
 	markItems(lines)
-	return without(lines, gone)
+	return lines
 }
 
 // markItems finds the labels that are set as part of their line.

@@ -21,14 +21,16 @@ type page struct {
 
 // Add lays out the next page. It changes the glyphs, and does not keep them.
 func (d *Document) Add(p Page) {
-	rows := splitRows(joinAccents(p.Glyphs))
+	rows := splitRows(joinAccents(mainFirst(p)))
 	for _, row := range rows {
 		closeUp(row)
 	}
 	var lines []*line
+	marks := footnoteMarks{}
 	for _, glyphs := range splitCells(rows) {
-		lines = append(lines, linesOf(glyphs)...)
+		lines = append(lines, linesOf(glyphs, marks)...)
 	}
+	marks.openNotes(lines)
 	for _, l := range lines {
 		l.page, l.aside = len(d.pages)+1, l.angle != p.Angle
 	}

@@ -30,7 +30,7 @@ type line struct {
 }
 
 // linesOf returns the line that the glyphs make, or several if leaders part them.
-func linesOf(glyphs []Glyph) []*line {
+func linesOf(glyphs []Glyph, marks footnoteMarks) []*line {
 	l := line{left: glyphs[0].Left, right: glyphs[0].Right, angle: glyphs[0].Angle, opensBold: glyphs[0].Bold, bold: true}
 	for i := range glyphs {
 		g := &glyphs[i]
@@ -39,7 +39,7 @@ func linesOf(glyphs []Glyph) []*line {
 	}
 	main := mainGlyph(glyphs)
 	l.baseline, l.size, l.tag = main.Baseline, main.Size, main.Tag
-	glyphs, l.opens = withoutFootnoteMarks(glyphs, main.Style)
+	glyphs, l.opens = marks.remove(glyphs, main.Style)
 	l.text = spell(glyphs)
 	if l.text == "" {
 		return nil

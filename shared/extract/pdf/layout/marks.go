@@ -18,9 +18,12 @@ var (
 	raisedDigit = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
 )
 
-// withoutFootnoteMarks drops the marks that are raised above a line of the given style, and reports whether the line
+// footnoteMarks is the set of those on a page.
+type footnoteMarks map[string]bool
+
+// remove drops the marks that are raised above a line of the given style, and reports whether the line
 // began with one. A power is written in raised digits, so that 10³ is not 103. An ordinal's ending stays as it is.
-func withoutFootnoteMarks(glyphs []Glyph, main Style) (kept []Glyph, beganWithMark bool) {
+func (m footnoteMarks) remove(glyphs []Glyph, main Style) (kept []Glyph, beganWithMark bool) {
 	isRaised := func(g *Glyph) bool { return g.Size < 0.9*main.Size && g.Baseline > main.Baseline+0.15*main.Size }
 	for i := 0; i < len(glyphs); i++ {
 		end := i
@@ -44,10 +47,27 @@ func withoutFootnoteMarks(glyphs []Glyph, main Style) (kept []Glyph, beganWithMa
 			if end < len(glyphs) && unicode.IsLetter(glyphs[end].Rune) {
 				glyphs[end].Space = Typed
 			}
+			m[raised] = true
 			glyphs, beganWithMark = slices.Delete(glyphs, i, end), beganWithMark || i == 0
 		}
 	}
 	return glyphs, beganWithMark
+}
+
+// noteStart matches the start of a footnote whose own mark is not raised.
+var noteStart = regexp.MustCompile(`^(\d{1,3}|[*†‡]+) ?\p{Lu}`)
+
+// openNotes makes each such footnote begin a paragraph, and parts it from its mark.
+func (m footnoteMarks) openNotes(lines []*line) {
+	if len(m) == 0 {
+		return
+	}
+	for i, l := range lines {
+		start := noteStart.FindStringSubmatch(l.text)
+		if start != nil && m[start[1]] && !l.opens && (i == 0 || !lines[i-1].dangles()) {
+			l.text, l.opens = start[1]+" "+strings.TrimSpace(l.text[len(start[1]):]), true
+		}
+	}
 }
 
 // wordBefore returns the end of the word that glyphs[i] is attached to.

@@ -18,6 +18,12 @@ type paragraph struct {
 func (p *paragraph) first() *line { return p.lines[0] }
 func (p *paragraph) last() *line  { return p.lines[len(p.lines)-1] }
 
+// breaksOff reports whether p looks like prose that ran out of room: its last line is full, and has that many words
+// unless the paragraph is long.
+func (p *paragraph) breaksOff(words int) bool {
+	return p.full && (p.last().words() >= words || len(p.lines) > 3)
+}
+
 // A body is what most of a document's text is like.
 type body struct {
 	size float32
@@ -70,7 +76,7 @@ func paragraphsOf(lines []*line, style body) []*paragraph {
 		block := lines[start:end]
 		cells := isColumnOfCells(block)
 		for i, l := range block {
-			if i == 0 || cells || !wraps(block[i-1], l, margin) {
+			if i == 0 || cells || !wraps(block[i-1], l, margin) || (i > 1 && isShortItem(block[i-2], block[i-1], l)) {
 				paragraphs = append(paragraphs, &paragraph{})
 			}
 			p := paragraphs[len(paragraphs)-1]
@@ -121,11 +127,17 @@ func wraps(a, b *line, margin float32) bool {
 	return !wouldFit(b, margin-a.right)
 }
 
-// isHeading follows the tags. Where there are none for headings, one is short, and either large or bold.
+// isShortItem reports whether l stops well short of the line before, and so was not wrapped to next, whatever its case.
+func isShortItem(before, l, next *line) bool {
+	return l.words() <= 3 && !l.dangles() && abs(l.left-before.left) < 4*l.size && wouldFit(next, before.right-l.right) &&
+		(l.tag.Paragraph == 0 || l.tag.Paragraph != next.tag.Paragraph) && !unspaced(l.last())
+}
+
+// isHeading reports whether p is tagged as a heading, or is short and large. If no heading is tagged, bold will do.
 func (style body) isHeading(p *paragraph) bool {
 	first := p.first()
-	if style.taggedHeadings || first.aside {
-		return first.tag.Heading && !first.aside
+	if first.tag.Heading || first.aside {
+		return !first.aside
 	}
 	length := 0
 	for _, l := range p.lines {
@@ -135,7 +147,7 @@ func (style body) isHeading(p *paragraph) bool {
 		strings.IndexFunc(first.text, unicode.IsLetter) < 0 || length < 3 || caption.MatchString(first.text) {
 		return false
 	}
-	bold := first.bold && p.last().bold && !style.bold && !first.beside && !first.closes && first.size > 0.95*style.size
+	bold := first.bold && p.last().bold && !style.bold && !style.taggedHeadings && !first.beside && !first.closes && first.size > 0.95*style.size
 	return first.size > 1.15*style.size || bold
 }
 
@@ -185,7 +197,7 @@ func restOf(p *paragraph, following []*paragraph) int {
 				return i
 			}
 			return -1
-		case p.heading, !p.full, a.words() < 4:
+		case p.heading, !p.breaksOff(4):
 			return -1
 		case !sameSize(a, b), caption.MatchString(b.text), b.marginal && len(q.lines) == 1 && !b.endsSentence():
 			passed = passed || !b.marginal || q.heading
@@ -201,14 +213,14 @@ func restOf(p *paragraph, following []*paragraph) int {
 // resumes reports whether b, which reads as the rest of p, stands where that could.
 func resumes(p *paragraph, b *line, passed bool) bool {
 	a := p.last()
-	prose := a.dangles() || (a.words() >= 3 && p.full)
+	prose := a.dangles() || p.breaksOff(3)
 	switch {
 	case a.page != b.page:
 		return prose || (!passed && !a.beside && !p.heading)
 	case a.tag.Cell != b.tag.Cell:
 		return false
 	case atTopOfNextColumn(a, b):
-		return prose
+		return prose && (a.dangles() || b.words() >= 3 || b.endsSentence())
 	case a.beside || b.beside:
 		return prose && overlap(a, b) && b.baseline < a.baseline
 	}
@@ -226,5 +238,5 @@ func resumesWithCapital(p, q *paragraph, passed bool) bool {
 		return false
 	}
 	turns := a.page != b.page || (atTopOfNextColumn(a, b) && a.tag.Cell == b.tag.Cell && b.baseline > a.baseline+3*a.size)
-	return turns && (a.dangles() || (!passed && len(p.lines) > 1 && a.words() >= 5 && (b.words() >= 4 || b.endsSentence())))
+	return turns && (a.dangles() || (!passed && len(p.lines) > 1 && p.breaksOff(5) && (b.words() >= 4 || len(q.lines) > 2 || b.endsSentence())))
 }

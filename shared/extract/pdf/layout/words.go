@@ -8,6 +8,19 @@ import (
 	"tidegate/shared/english"
 )
 
+// mainFirst moves the glyphs of other angles to the end. PDFium can sort a watermark's letter into a word that it crosses.
+func mainFirst(p Page) []Glyph {
+	main, others := p.Glyphs[:0], []Glyph(nil)
+	for i := range p.Glyphs {
+		if p.Glyphs[i].Angle == p.Angle {
+			main = append(main, p.Glyphs[i])
+		} else {
+			others = append(others, p.Glyphs[i])
+		}
+	}
+	return append(main, others...)
+}
+
 // combining gives the combining form of each accent that TeX and others draw as a glyph of its own.
 var combining = map[rune]rune{
 	'`': '\u0300', '´': '\u0301', '^': '\u0302', 'ˆ': '\u0302', '~': '\u0303', '˜': '\u0303', '¯': '\u0304', 'ˉ': '\u0304',
@@ -166,24 +179,28 @@ func closeUpRun(run []Glyph) {
 	if len(run) < 3 {
 		return
 	}
-	gaps := make([]float32, 0, 32)
+	gaps, typedSpaces := make([]float32, 0, 32), 0
 	for i := 1; i < len(run); i++ {
 		gaps = append(gaps, gap(&run[i-1], &run[i])/run[i].Size)
+		if run[i].Space == Typed {
+			typedSpaces++
+		}
 	}
 	slices.Sort(gaps)
 	usual := gaps[(len(gaps)-1)/3]
 	if usual < 0.06 || usual > 1.5 {
 		return
 	}
+	typed := typedSpaces*2 > len(gaps)
 	var words [][]Glyph
-	start, typed := 0, false
-	for i := 1; i <= len(run); i++ {
-		if i == len(run) || (run[i].Space != NoSpace && gap(&run[i-1], &run[i]) > (usual+0.13)*run[i].Size) {
+	start := 0
+	for i := 1; i < len(run); i++ {
+		wider := run[i].Space != NoSpace && gap(&run[i-1], &run[i]) > (usual+0.13)*run[i].Size
+		if wider || (run[i].Space == Typed && !typed) {
 			words, start = append(words, run[start:i]), i
-			continue
 		}
-		typed = typed || run[i].Space == Typed
 	}
+	words = append(words, run[start:])
 	// Letters that were typed apart, or that stand far apart, may be a list or a table: "A B C", "Y N Y".
 	needsProof := typed || usual > 0.5 || len(run) < 5 || !slices.ContainsFunc(run, func(g Glyph) bool { return unicode.IsLetter(g.Rune) })
 	if needsProof && !slices.ContainsFunc(words, isPlainWord) {

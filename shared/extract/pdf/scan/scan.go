@@ -19,8 +19,8 @@ const (
 	// A line of print has a row with at least minEdges edges of strokes, and is from minHeight to maxHeight high.
 	minEdges             = 10
 	minHeight, maxHeight = 4, 45
-	// minPieces is how many strips' worth of line a picture of text has: about twenty words.
-	minPieces = 12
+	// minPieces is how many strips' worth of line a picture of text has: about a dozen words.
+	minPieces = 8
 )
 
 // Paper returns the picture's commonest shade.
@@ -32,8 +32,12 @@ func Paper(picture *image.Gray) color.Gray {
 	return color.Gray{Y: uint8(slices.Index(counts, slices.Max(counts)))}
 }
 
-// HasText reports whether the picture shows lines of print, upright or on their side.
-func HasText(picture *image.Gray) bool {
+// HasText reports whether a page shows lines of print, upright or on their side. Its top and its foot are left
+// out, as a letterhead or a slide's design has print there.
+func HasText(page *image.Gray) bool {
+	trimmed, margin := page.Rect, page.Rect.Dy()/12
+	trimmed.Min.Y, trimmed.Max.Y = trimmed.Min.Y+margin, trimmed.Max.Y-margin
+	picture := page.SubImage(trimmed).(*image.Gray)
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
 	upright := view{picture.Pix, width, height, 1, picture.Stride}
 	onItsSide := view{picture.Pix, height, width, picture.Stride, 1}
@@ -54,7 +58,7 @@ func (v view) pieces() int {
 		for y := range v.height {
 			edges := v.edges(left, y)
 			// A rule or a descender crosses the ground between lines.
-			if edges > 2 {
+			if edges > max(2, most/4) {
 				height, most = height+1, max(most, edges)
 				continue
 			}
