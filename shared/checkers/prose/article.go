@@ -36,11 +36,13 @@ var labelled = english.Set(`annex appendix box category class clause column figu
 func (d *document) isArticle(i int) bool {
 	before, w, next := d.at(i-1), d.at(i), d.at(i+1)
 	switch {
-	case w.foreign, next.foreign, w.gap == hyphenGap, next.gap != spaceGap && next.gap != wrapGap, len(d.written(w)) != len(w.lower):
+	case w.foreign, next.foreign, w.gap == hyphenGap, next.gap != spaceGap && next.gap != wrapGap,
+		len(d.written(w)) != len(w.lower): // "a's"
 		return false
 	case w.shape != lowerCase:
-		// "A Introduction" is a numbered heading or a row of a table.
-		return w.shape == capitalised && w.gap >= quoteGap && !english.IsGrammar(next.lower) && (next.shape == lowerCase || d.at(i+2).shape == lowerCase && d.at(i+2).gap <= wrapGap)
+		// It must start a sentence. "A Introduction" is a lettered heading, or a row of a table.
+		runsOn := next.shape == lowerCase || d.at(i+2).shape == lowerCase && d.at(i+2).gap <= wrapGap
+		return w.shape == capitalised && w.gap >= quoteGap && runsOn && !english.IsGrammar(next.lower)
 	}
 	isLabel := labelled[before.lower] && w.gap == spaceGap && strings.HasSuffix(next.lower, "s")
 	return w.lower == "an" || !isLabel && (!english.IsGrammar(next.lower) || d.at(i+2).gap == hyphenGap)

@@ -22,17 +22,27 @@ func (d *document) longSentences() []check.Finding {
 			continue
 		}
 		if sentence := d.words[start:end]; isLong(sentence) {
-			last := 0
-			for last+1 < len(sentence) && (last+1 < openingWords && sentence[last+1].gap == spaceGap || sentence[last+1].gap == hyphenGap) &&
-				sentence[last+1].shape != notAWord {
-				last++
-			}
 			message := fmt.Sprintf("This sentence has more than %d words.", longSentence)
-			findings = append(findings, d.finding(rules.LongSentence, sentence[0].start, sentence[last].end, message))
+			findings = append(findings, d.finding(rules.LongSentence, sentence[0].start, openingEnd(sentence), message))
 		}
 		start = end
 	}
 	return findings
+}
+
+// openingEnd returns where a sentence's first few words end. It stops short at any punctuation.
+func openingEnd(sentence []word) int {
+	end, count := sentence[0].end, 1
+	for _, w := range sentence[1:] {
+		if w.gap == spaceGap {
+			count++
+		}
+		if w.gap > spaceGap || w.shape == notAWord || count > openingWords {
+			break
+		}
+		end = w.end
+	}
+	return end
 }
 
 // isLong reports whether the words are too many, and are a sentence and not a list of names or figures.

@@ -135,10 +135,11 @@ func (d *document) isAmongCapitals(i int) bool {
 	return d.words[i].gap < sentenceGap && shouts(d.at(i-1)) || d.at(i+1).gap < sentenceGap && shouts(d.at(i+1))
 }
 
-// isFragment reports whether a word is only a part of one: a prefix, or a piece that a line's end has cut off.
+// isFragment reports whether a word is only a part of one: a prefix, an ending, or a piece that a line's end has cut off.
 func (d *document) isFragment(i int) bool {
 	w, before, next := d.words[i], d.at(i-1), d.at(i+1)
-	if speller.IsPrefix(w.lower) {
+	isPluralEnd := w.gap == hyphenGap && english.IsGrammar(strings.TrimSuffix(w.lower, "s")) // as in "walk-throughs"
+	if speller.IsPrefix(w.lower) || isPluralEnd {
 		return true
 	}
 	head, wasCut := strings.CutSuffix(d.written(before), "-")

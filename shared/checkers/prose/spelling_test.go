@@ -60,6 +60,7 @@ func TestWhatIsNoTypo(t *testing.T) {
 		It is pre- and post-war, multi-agency, non-statutory work that we co-ordinate.
 		We reprioritise unticked, nonresident, deprovisioned and precompiled subtasks.
 		Put the dvd or the usb stick with the redactions and the callouts.
+		The walk-throughs, add-ons and how-tos are conformant.
 		The roadmap, the codebase, the timeframe, the datastore and the bikeshed are auditable and taggable.
 		Her neighbourliness, signposted caseloads, rehoming and safeguarding were countywide.
 		It is an ad hoc, de facto, bona fide fee per annum, paid pro rata, vis-à-vis Smith et al.

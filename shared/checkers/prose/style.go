@@ -41,7 +41,7 @@ func styleKey(text string) string {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// findings flags what the style replaces, and marks those words and the style's own as restyled.
+// findings flags what the style replaces, and marks those words as restyled.
 func (s style) findings(d *document) []check.Finding {
 	if len(s) == 0 {
 		return nil

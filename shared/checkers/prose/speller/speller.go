@@ -122,7 +122,7 @@ func (s Speller) near(word string, limit Cost) []correction {
 				continue
 			}
 			least := max(Cost(lost)*omitted, Cost(gained)*soundAlike, Cost(max(shift, -shift))*doubling)
-			if word[0] != c.Word[0] {
+			if word[0] != c.first {
 				least += firstLetter
 			}
 			if least+min(familiar, c.cost) > limit || c.Word == word || !s.Dialect.writes(*c.Entry) {
@@ -199,6 +199,7 @@ type candidate struct {
 	*english.Entry
 	letters uint32
 	cost    Cost
+	first   byte // kept here, since fetching the word is slow
 }
 
 // candidates holds them by their length. Rare names are left out: a word near one is mostly another name.
@@ -210,7 +211,7 @@ var candidates = sync.OnceValue(func() *[maxLength + 2][]candidate {
 		isWord := e.British.Min(e.American).Ordinary()
 		isName := e.Name != 0 && len(e.Word) > 4 && (e.Name < 50 || e.Name == 50 && len(e.Word) > 7)
 		if (isWord || isName) && len(e.Word) > 1 && len(e.Word) <= maxLength {
-			byLength[len(e.Word)] = append(byLength[len(e.Word)], candidate{e, lettersOf(e.Word), wordCost(*e)})
+			byLength[len(e.Word)] = append(byLength[len(e.Word)], candidate{e, lettersOf(e.Word), wordCost(*e), e.Word[0]})
 		}
 	}
 	return &byLength
