@@ -85,9 +85,9 @@ func articleForLetters(w word) string {
 	switch {
 	case len(w.lower) > 3 && w.entry.British.Ordinary(): // a word in capitals
 		return ""
-	case strings.Contains("aeio", first), unsayable.MatchString(w.lower) && w.lower != "sql":
+	case strings.ContainsAny(first, "aeio"), unsayable.MatchString(w.lower) && w.lower != "sql":
 		return "an"
-	case strings.Contains("bcdgjkpqtvwyz", first), first == "u" && len(w.lower) < 3:
+	case strings.ContainsAny(first, "bcdgjkpqtvwyz"), first == "u" && len(w.lower) < 3:
 		return "a"
 	}
 	return ""

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"context"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -61,8 +62,8 @@ func (d *document) keepEnglish(ctx context.Context) bool {
 
 	var ofForeign, ofEnglish float32
 	foreign, change := false, float32(edgeCost)
-	for i := len(d.words) - 1; i >= 0; i-- {
-		foreign = leads[i] > change || foreign && leads[i] >= -change
+	for i, lead := range slices.Backward(leads) {
+		foreign = lead > change || foreign && lead >= -change
 		d.words[i].foreign, change = foreign, changeCosts[d.words[i].gap]
 		if foreign {
 			ofForeign += evidence[i]

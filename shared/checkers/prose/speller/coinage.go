@@ -90,10 +90,10 @@ func stems(rest, suffix string) []string {
 		return nil
 	case last == 'i' && suffix != "s" && suffix[0] != 'i': // tidy, tidiness
 		return []string{rest[:len(rest)-1] + "y"}
-	case last == 'y' && !isVowel(beforeLast) && suffix[0] != 'i', // not "companys"
+	case last == 'y' && !isVowel(beforeLast) && suffix[0] != 'i', // the "y" becomes "i"
 		suffix == "s" && hisses, suffix == "es" && !hisses,
-		suffix == "ly" && strings.HasSuffix(rest, "ic"), // not "basicly"
-		vowelFollows && last == 'e' && suffix[0] != 'a': // not "useing", though "shareable"
+		suffix == "ly" && strings.HasSuffix(rest, "ic"), // it takes "ally"
+		vowelFollows && last == 'e' && suffix[0] != 'a': // the "e" is dropped, though "shareable" keeps it
 		return nil
 	case vowelFollows && last == beforeLast: // tag, taggable
 		return []string{rest, rest[:len(rest)-1]}
