@@ -34,6 +34,12 @@ func IsVagueLink(text string) bool {
 	return false
 }
 
+// A document no longer than a letter needs no headings.
+const (
+	LetterPages = 2
+	LetterWords = 700
+)
+
 // Outline follows a document's headings in order. Its zero value expects the first to be at level 1.
 type Outline struct {
 	// AnyStart lets the first heading be at any level, as in a fragment whose page has headings of its own.

@@ -9,12 +9,8 @@ import (
 	"tidegate/shared/extract/office"
 )
 
-const (
-	// longDocument is how many words a document may have and need no headings: a letter of two pages.
-	longDocument = 700
-	// shortLine is how many words a line may have and look like a heading.
-	shortLine = 10
-)
+// shortLine is how many words a line may have and look like a heading.
+const shortLine = 10
 
 func checkHeadings(doc *office.Document, found *audit.Findings) {
 	var outline audit.Outline
@@ -44,7 +40,7 @@ func needsHeadings(paragraphs []office.Paragraph) bool {
 		}
 		afterBoldLine = p.Bold && !p.InTable && length <= shortLine
 	}
-	return words > longDocument || sections > 1
+	return words > audit.LetterWords || sections > 1
 }
 
 func checkSlideTitles(doc *office.Document, found *audit.Findings) {

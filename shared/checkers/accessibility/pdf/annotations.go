@@ -14,7 +14,9 @@ func (d *document) checkAnnotations(page object.Value, number int) {
 			continue
 		}
 		tag := d.tags.owner(annotation)
-		d.checkAnnotationLanguage(annotation, tag, number)
+		if !d.hasLanguage && !tag.hasOwnLanguage && annotation.Has("Contents") {
+			d.fail(number, noLanguage.citing("7.2-24"))
+		}
 		if isShown(annotation, page) {
 			anyShown = true
 			d.checkAnnotation(annotation, tag, number)
@@ -61,15 +63,15 @@ func (d *document) checkAnnotation(annotation object.Value, tag *element, page i
 	require(subtype != "TrapNet", fault{&rules.Annotation, "7.18.2-1", "The page holds a printer's trap network."})
 }
 
-func (d *document) checkAnnotationLanguage(annotation object.Value, tag *element, page int) {
-	if d.hasLanguage || tag.hasOwnLanguage {
+// checkFields checks that the descriptions of the form's fields have a language.
+func (d *document) checkFields() {
+	if d.hasLanguage {
 		return
 	}
-	if annotation.Get("Contents").IsString() {
-		d.fail(page, noLanguage.citing("7.2-24"))
-	}
-	if isWidget(annotation) && fieldOf(annotation).Get("TU").IsString() {
-		d.fail(page, noLanguage.citing("7.2-25"))
+	for field := range object.Walk(d.catalog.Get("AcroForm"), object.Under("Fields", "Kids")) {
+		if field.Has("T") && field.Has("TU") && !d.tags.owner(field).hasOwnLanguage {
+			d.fail(0, noLanguage.citing("7.2-25"))
+		}
 	}
 }
 

@@ -34,13 +34,6 @@ type pen struct {
 	textMode int
 }
 
-// drawing is a form XObject, which is content that can be drawn in many places, with all that its faults depend on.
-type drawing struct {
-	id int
-	pen
-	marking
-}
-
 // painter follows one content stream.
 type painter struct {
 	*document
@@ -68,12 +61,28 @@ func (d *document) checkContent(page object.Value, number int) {
 	}
 	p := d.newPainter(page, number)
 	p.paint(page.Get("Contents"))
+	p.checkForScan()
 	byMessage := func(a, b fault) int {
 		return cmp.Or(cmp.Compare(a.message, b.message), cmp.Compare(a.clauses, b.clauses))
 	}
 	for _, f := range slices.SortedFunc(maps.Keys(p.faults), byMessage) {
 		d.faults.add(sighting{fault: f, page: number}, p.faults[f])
 	}
+}
+
+// checkForScan reports a page that the reader of text found to be a picture. Among pages of text, one whose picture is
+// described, such as a cover, is no fault.
+func (p *painter) checkForScan() {
+	described := p.content.Text != "" && p.tags.describedPages[p.page]
+	if described || !slices.Contains(p.content.UnreadPages, p.page) {
+		return
+	}
+	scan := fault{&rules.ImageOnly, "", "The page is a picture of text, with no text that a screen reader can read."}
+	if p.faults[untaggedPicture] > 0 {
+		scan.clauses = untaggedPicture.clauses
+		delete(p.faults, untaggedPicture)
+	}
+	p.faults[scan] = 1
 }
 
 // joinStreams unpacks one stream, or several that continue each other. After an error it returns those before it.
@@ -179,6 +188,7 @@ func (p *painter) setState(state object.Value) {
 }
 
 func (p *painter) requireTag(untagged fault) {
+	p.anyTagged = p.anyTagged || p.tagged
 	if !p.tagged && !p.artifact {
 		p.faults[untagged]++
 	}
@@ -191,9 +201,6 @@ func (p *painter) show(operands []token.Token) {
 		if operand.Kind == token.String {
 			p.text = operand.Append(p.text)
 		}
-	}
-	if len(p.text) == 0 {
-		return
 	}
 	if !p.document.hasLanguage && !p.marking.hasLanguage {
 		p.faults[noLanguage.citing("7.2-34")]++
@@ -208,52 +215,3 @@ func (p *painter) show(operands []token.Token) {
 		p.requireTag(untaggedText)
 	}
 }
-
-// drawObject checks a picture or a drawing. It never unpacks a picture.
-func (p *painter) drawObject(v object.Value) {
-	outside := p.marking
-	p.enter(p.tags.owner(v))
-	switch v.Get("Subtype").Name() {
-	case "Image":
-		p.requireTag(untaggedPicture)
-	case "Form":
-		if v.Has("Ref") {
-			p.faults[fault{&rules.Feature, "7.20-1", "The page draws content that is kept in another file."}]++
-		}
-		if v.Has("StructParents") && p.formsDrawn[v.ID()] {
-			p.faults[tagFault("7.20-2", "A drawing that holds tags is used in more than one place.")]++
-		}
-		p.formsDrawn[v.ID()] = true
-		for f, count := range p.draw(v, p.marking) {
-			p.faults[f] = saturate(p.faults[f] + count)
-		}
-	}
-	p.marking = outside
-}
-
-// draw returns the faults of a drawing. It follows each only once for each state that it is drawn in, so one that
-// draws itself ends, and one that is on every page costs no more than one that is on the first.
-func (p *painter) draw(form object.Value, within marking) tally {
-	key := drawing{form.ID(), p.pen, within}
-	known, seen := p.drawn[key]
-	switch {
-	case seen || !form.IsStream() || p.ctx.Err() != nil:
-		return known
-	case p.depth == maxDepth:
-		return tally{unreadContent: 1}
-	}
-	p.drawn[key] = nil
-	inner := &painter{
-		document: p.document, page: p.page, depth: p.depth + 1, resources: p.resources, owners: p.tags.marked(form),
-		faults: tally{}, pen: p.pen, marking: within,
-	}
-	if form.Has("Resources") {
-		inner.resources = form.Get("Resources")
-	}
-	inner.paint(form)
-	p.drawn[key] = inner.faults
-	return inner.faults
-}
-
-// drawAside checks only the fonts of what is no part of the page's tagged content, such as a pattern or a mask.
-func (p *painter) drawAside(form object.Value) { p.draw(form, marking{artifact: true}) }

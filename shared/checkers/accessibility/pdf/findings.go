@@ -114,7 +114,15 @@ func (d *document) causeOf(f fault) (fault, bool) {
 // mendedAtOnce reports whether an editor mends a rule's faults on all the pages in one step, so that one finding, at
 // the first of those pages, is enough. An untagged PDF has to be made again as a whole.
 func (d *document) mendedAtOnce(rule *check.Rule) bool {
-	return !d.tags.exist || rule == &rules.TabOrder || rule == &rules.UntaggedDrawing
+	switch rule {
+	case &rules.TabOrder, &rules.UntaggedDrawing:
+		return true
+	case &rules.UntaggedContent:
+		return !d.anyTagged
+	case &rules.ImageOnly:
+		return !d.tags.exist || d.content.Text == ""
+	}
+	return !d.tags.exist
 }
 
 func cite(clauses string) []string {

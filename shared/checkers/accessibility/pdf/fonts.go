@@ -67,7 +67,7 @@ func (d *document) checkText(f *usedFont, text []byte, page int, use textUse) bo
 		}
 		spaces, others = spaces || isSpace, others || !isSpace
 	}
-	return spaces && !others
+	return len(text) == 0 || spaces && !others
 }
 
 // checkCode reports whether the code is a space.
@@ -79,7 +79,7 @@ func (d *document) checkCode(f *usedFont, code, page int, use textUse) bool {
 	}
 	switch {
 	case known && !font.NoCharacter(character):
-	case use.spoken && !font.Derivable(f.GlyphName(code)) && character != '\uFEFF': // which is an invisible character
+	case use.spoken && !harmless(f.Font, code, character):
 		d.failFont(f, page, fault{&rules.UnmappedText, clause, "Some text in this font does not say which letters or symbols it shows."})
 	default:
 		d.failFont(f, page, fontFault(clause, "The font does not map all the glyphs that it shows to Unicode."))
@@ -88,6 +88,13 @@ func (d *document) checkCode(f *usedFont, code, page int, use textUse) bool {
 		d.checkGlyph(f, f.Glyph(code), page, use)
 	}
 	return unicode.IsSpace(character)
+}
+
+// harmless reports whether a reader loses nothing by a code with no character: the character can be worked out from the
+// glyph's name, or nobody sees one either.
+func harmless(f *font.Font, code int, character rune) bool {
+	const zeroWidthSpace = '\uFEFF'
+	return character != 0 && font.Derivable(f.GlyphName(code)) || character == zeroWidthSpace || f.IsNotDefined(code)
 }
 
 func (d *document) checkGlyph(f *usedFont, g font.Glyph, page int, use textUse) {
@@ -154,7 +161,7 @@ func checkTrueType(f *font.Font, failIf func(wrong bool, clause, message string)
 		return found
 	}
 	if f.IsSymbolic() {
-		failIf(f.Dict.Has("Encoding"), "7.21.6-3", "A TrueType font of symbols has an encoding.")
+		failIf(f.BaseEncoding() != "", "7.21.6-3", "A TrueType font of symbols has an encoding.")
 		failIf(embedded && len(p.Maps) != 1 && !has(font.WindowsSymbol), "7.21.6-4", "A TrueType font of symbols has no single table of its characters (cmap).")
 		return
 	}

@@ -29,6 +29,7 @@ type document struct {
 	pageNumbers map[int]int // by the page's object number
 	hasLanguage bool
 	tags        *tagTree
+	anyTagged   bool // some content has been seen that belongs to a tag
 	fonts       map[object.Identity]*usedFont
 	fontFaults  map[sighting]bool
 	drawn       map[drawing]tally
@@ -63,9 +64,12 @@ func Check(ctx context.Context, content *check.Content, pdfUA bool) ([]check.Fin
 		d.checkContent(page, i+1)
 		d.checkAnnotations(page, i+1)
 	}
-	d.checkPictures()
+	d.checkFields()
 	if pdfUA {
 		d.checkFeatures()
+	}
+	if file.Damaged {
+		d.fail(0, fault{&rules.NotChecked, "", "Some of the PDF's structure is damaged, and was not checked."})
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -81,14 +85,4 @@ func (d *document) listPages() {
 		}
 	}
 	delete(d.pageNumbers, 0) // a page that is written in place has no number to be found by
-}
-
-// checkPictures reports the pages that the reader of text found to be pictures. Among pages of text, one whose picture
-// is described, such as a cover, is no fault.
-func (d *document) checkPictures() {
-	for _, page := range d.content.UnreadPages {
-		if d.content.Text == "" || !d.tags.describedPages[page] {
-			d.fail(page, fault{&rules.ImageOnly, "", "The page is a picture of text, with no text that a screen reader can read."})
-		}
-	}
 }

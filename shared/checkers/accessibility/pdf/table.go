@@ -68,8 +68,8 @@ func (d *document) readCells(row *element) []*cell {
 	return cells
 }
 
-// layOut places the cells in a grid as wide as the first row, and marks those that are headed. It returns the first
-// thing that does not fit, if there is one.
+// layOut places the cells in a grid as wide as the first row and as tall as the first column, and marks those that
+// are headed. It returns the first thing that does not fit, if there is one.
 func layOut(rows [][]*cell) (fault, bool) {
 	const uneven = "A table's rows do not all have the same number of columns."
 	width := 0
@@ -79,6 +79,15 @@ func layOut(rows [][]*cell) (fault, bool) {
 	if width > maxColumns {
 		return fault{&rules.NotChecked, "", "A table has more than 1,000 columns, and its cells were not checked."}, true
 	}
+	height := 0 // as the first column has it
+	for height < len(rows) {
+		span := 1
+		if len(rows[height]) > 0 {
+			span = min(rows[height][0].rows, len(rows)+maxColumns)
+		}
+		height += span
+	}
+	rows = append(rows, make([][]*cell, height-len(rows))...)
 	slots := make([]*cell, width) // the cell that fills each column of the current row
 	above := make([]headers, width)
 	short := false

@@ -2,18 +2,10 @@ package pdf
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"tidegate/shared/checkers/accessibility/audit"
-	"tidegate/shared/checkers/accessibility/pdf/object"
 	"tidegate/shared/checkers/accessibility/rules"
-)
-
-// A document needs headings from this many words, or from this many pages.
-const (
-	wordsForHeadings = 300
-	pagesForHeadings = 3
 )
 
 // tagWalk is one pass through the tags, in reading order.
@@ -33,14 +25,14 @@ func (d *document) checkTags() {
 	w.visitKids(top, 0)
 	d.tags.exist = len(top.kids) > 0
 
-	long := len(d.pages) >= pagesForHeadings || strings.Count(d.content.Text, " ") >= wordsForHeadings
+	long := len(d.pages) > audit.LetterPages || strings.Count(d.content.Text, " ") > audit.LetterWords
 	switch {
 	case !root.IsDict():
 		d.fail(0, noTags.citing("7.1-11"))
 	case !d.tags.exist:
 		d.fail(0, noTags)
 	case w.numbered && w.unnumbered:
-		d.fail(0, fault{&rules.TagStructure, "7.4.4-2 7.4.4-3", "Headings with a level (H1 to H6) are mixed with headings that have none (H)."})
+		d.fail(0, tagFault("7.4.4-2 7.4.4-3", "Headings with a level (H1 to H6) are mixed with headings that have none (H)."))
 	case !w.numbered && !w.unnumbered && long:
 		d.fail(0, fault{&rules.NoHeadings, "", "Nothing in the PDF is tagged as a heading."})
 	}
@@ -72,19 +64,35 @@ func (w *tagWalk) visitKids(e *element, depth int) {
 		}
 		kid.visited = true
 		e.kids = append(e.kids, kid)
+		outOfOrder := w.followHeading(kid)
 		w.visitKids(kid, depth+1)
 		kid.page = cmp.Or(kid.page, e.page)
 		e.page = cmp.Or(e.page, kid.page)
+		if outOfOrder != "" {
+			w.fail(kid.page, fault{&rules.HeadingOrder, "7.4.2-1", outOfOrder})
+		}
 		w.checkElement(kid)
 	}
+}
+
+// followHeading notes a tag if it is a heading, and returns what is wrong with its level, or "".
+func (w *tagWalk) followHeading(e *element) string {
+	switch e.role {
+	case "H":
+		w.unnumbered = true
+	case "H1", "H2", "H3", "H4", "H5", "H6":
+		w.numbered = true
+		return w.outline.Next(int(e.role[1] - '0'))
+	}
+	return ""
 }
 
 func (w *tagWalk) checkElement(e *element) {
 	w.checkRole(e)
 	w.checkNesting(e)
 	w.checkLanguage(e.page, e.dict.Get("Lang"))
-	if !e.dict.Has("P") {
-		w.fail(e.page, fault{&rules.TagStructure, "7.1-12", "A tag does not say which tag it is in."})
+	if e.parent == w.tags.none && !e.dict.Has("P") {
+		w.fail(e.page, tagFault("7.1-12", "A tag does not say which tag it is in."))
 	}
 	for _, text := range []struct{ key, clause string }{{"ActualText", "7.2-21"}, {"Alt", "7.2-22"}, {"E", "7.2-23"}} {
 		if !w.hasLanguage && !e.hasLanguage && e.dict.Has(text.key) {
@@ -92,14 +100,6 @@ func (w *tagWalk) checkElement(e *element) {
 		}
 	}
 	switch e.role {
-	case "H":
-		w.unnumbered = true
-	case "H1", "H2", "H3", "H4", "H5", "H6":
-		w.numbered = true
-		message := w.outline.Next(int(e.role[1] - '0'))
-		if message != "" {
-			w.fail(e.page, fault{&rules.HeadingOrder, "7.4.2-1", message})
-		}
 	case "Figure":
 		w.checkDescription(e, fault{&rules.AltText, "7.3-1", "A figure has no alternative text."})
 	case "Formula":
@@ -114,16 +114,15 @@ func (w *tagWalk) checkElement(e *element) {
 }
 
 func (w *tagWalk) checkRole(e *element) {
-	circular := w.tags.role(e.name).circular
+	r := w.tags.role(e.name)
 	switch {
-	case circular:
-		w.failText(0, fault{&rules.TagStructure, "7.1-6", "The role map leads from a type of tag back to itself."}, e.name)
-	case e.role == "":
-		w.failText(0, fault{&rules.TagStructure, "7.1-5", "A type of tag is not mapped to a standard one."}, e.name)
+	case r.circular:
+		w.failText(0, tagFault("7.1-6", "The role map leads from a type of tag back to itself."), e.name)
+	case r.standard == "":
+		w.failText(0, tagFault("7.1-5", "A type of tag is not mapped to a standard one."), e.name)
 	}
-	mappedTo := w.tags.root.Get("RoleMap").Get(e.name).Name()
-	if mappedTo != "" && mappedTo != e.name && slices.Contains(standardRoles, e.name) {
-		w.failText(0, fault{&rules.TagStructure, "7.1-7", "A standard type of tag is mapped to another."}, e.name)
+	if r.remapped {
+		w.failText(0, tagFault("7.1-7", "A standard type of tag is mapped to another."), e.name)
 	}
 }
 
@@ -143,18 +142,18 @@ func (w *tagWalk) checkDescription(e *element, missing fault) {
 	case !e.parent.replaced:
 		w.fail(e.page, missing)
 	case missing.clauses != "":
-		w.fail(e.page, fault{&rules.TagStructure, missing.clauses, "A figure or formula inside a described tag has no alternative text of its own."})
+		w.fail(e.page, tagFault(missing.clauses, "A figure or formula inside a described tag has no alternative text of its own."))
 	}
 }
 
 func (w *tagWalk) checkNote(e *element) {
 	id := string(e.dict.Get("ID").Bytes())
 	if id == "" {
-		w.fail(e.page, fault{&rules.TagStructure, "7.9-1", "A note has no ID."})
+		w.fail(e.page, tagFault("7.9-1", "A note has no ID."))
 	}
 	if e.dict.Has("ID") {
 		if w.noteIDs[id] {
-			w.fail(e.page, fault{&rules.TagStructure, "7.9-2", "A note has the same ID as another."})
+			w.fail(e.page, tagFault("7.9-2", "A note has the same ID as another."))
 		}
 		w.noteIDs[id] = true
 	}
@@ -163,9 +162,8 @@ func (w *tagWalk) checkNote(e *element) {
 // checkForm accepts a tag that holds one field to fill in, or says what kind of printed field it holds.
 func (w *tagWalk) checkForm(e *element) {
 	kids := e.dict.Get("K").Items()
-	if !(len(kids) == 1 && isWidget(kids[0].Get("Obj"))) && !w.tags.attribute(e, "PrintField", "Role").Exists() {
+	oneField := len(kids) == 1 && kids[0].Get("Obj").Get("Subtype").Name() == "Widget"
+	if !oneField && !w.tags.attribute(e, "PrintField", "Role").Exists() {
 		w.fail(e.page, fault{&rules.Annotation, "7.18.4-2", "A Form tag holds something other than exactly one field."})
 	}
 }
-
-func isWidget(annotation object.Value) bool { return annotation.Get("Subtype").Name() == "Widget" }

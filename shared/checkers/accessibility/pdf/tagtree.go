@@ -30,7 +30,7 @@ type element struct {
 	visited bool
 }
 
-func (e *element) exists() bool { return e.dict.IsDict() }
+func (e *element) exists() bool { return e.parent != nil }
 
 // groupsOnly reports whether a tag has no meaning of its own, so that its kids count as its parent's.
 func (e *element) groupsOnly() bool {
@@ -66,6 +66,8 @@ func (e *element) members() []*element {
 type role struct {
 	standard string
 	circular bool
+	// remapped is set if the way leads on from a standard type to another type.
+	remapped bool
 }
 
 // tagTree is a PDF's structure tree. Its elements are read when they are first asked for.
@@ -151,6 +153,7 @@ func (t *tagTree) role(name string) role {
 			break
 		}
 		seen[current] = true
+		r.remapped = r.remapped || r.standard != ""
 		isStandard := slices.Contains(standardRoles, current)
 		if isStandard && (r.standard == "" || r.standard == name) {
 			r.standard = current

@@ -174,5 +174,5 @@ func (f *Font) Character(code int) (rune, bool) {
 	case name == "":
 		return theirs, f.isStandardSymbols() || f.BaseEncoding() == "MacExpertEncoding"
 	}
-	return theirs, f.Name == "ZapfDingbats" && dingbats()[name] != 0
+	return theirs, dingbats()[name] != 0
 }

@@ -39,6 +39,15 @@ func (f *Font) Glyph(code int) Glyph {
 	return g
 }
 
+// IsNotDefined reports, without reading a composite font's file, whether a code asks for .notdef.
+func (f *Font) IsNotDefined(code int) bool {
+	if f.CMap == nil {
+		return f.GlyphName(code) == NotDefined
+	}
+	cid, _ := f.CMap.lookUp(code)
+	return cid == 0
+}
+
 func (f *Font) glyphOfName(code int, name string) int {
 	switch {
 	case f.program == nil:

@@ -19,13 +19,19 @@ import (
 // MaxStream is the most bytes that a stream may unpack to.
 const MaxStream = 128 << 20
 
+// fewKids is the most kids that a small structure element has.
+const fewKids = 32
+
 // ErrPassword is Open's error for a file that cannot be opened without a password.
 var ErrPassword = pdfcpu.ErrWrongPassword
 
 // File is an open PDF. It is not safe for concurrent use.
 type File struct {
+	// Damaged is set once an object that was asked for could not be parsed.
+	Damaged bool
+
 	table *model.XRefTable
-	// A file can hold a million structure elements, each read once, so only the latest stays parsed.
+	// A file can hold a million structure elements, each read once or twice. Of the small ones only the latest stays parsed.
 	elementID int
 	element   types.Dict
 }
@@ -70,9 +76,11 @@ func (f *File) load(id int) types.Object {
 	if !isPacked {
 		return entry.Object
 	}
-	parsed, _ := packed.DecodedObject(context.Background())
+	parsed, err := packed.DecodedObject(context.Background())
+	f.Damaged = f.Damaged || err != nil
 	dict, _ := parsed.(types.Dict)
-	if dict["S"] != nil && dict["P"] != nil {
+	kids, _ := dict["K"].(types.Array)
+	if dict["S"] != nil && dict["P"] != nil && len(kids) <= fewKids {
 		f.elementID, f.element = id, dict
 	} else {
 		entry.Object = parsed
