@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"text/tabwriter"
 	"time"
 
 	"tidegate/shared/check"
+	"tidegate/shared/report/diagnostic"
 )
 
 const longestLine = 4000
@@ -19,11 +19,11 @@ const longestLine = 4000
 type console struct{ stdout, stderr io.Writer }
 
 func (c *console) say(format string, args ...any) {
-	fmt.Fprintln(c.stdout, check.Line(fmt.Sprintf(format, args...), longestLine))
+	fmt.Fprintln(c.stdout, diagnostic.Inert(check.Line(fmt.Sprintf(format, args...), longestLine)))
 }
 
 func (c *console) warn(format string, args ...any) {
-	fmt.Fprintln(c.stderr, check.Line(fmt.Sprintf(format, args...), longestLine))
+	fmt.Fprintln(c.stderr, diagnostic.Inert(check.Line(fmt.Sprintf(format, args...), longestLine)))
 }
 
 // warnLines prints a message of several lines, the later ones indented.
@@ -50,9 +50,6 @@ type output struct {
 	JSON bool `name:"json" help:"Print JSON."`
 }
 
-// controls are those that encoding/json leaves as they are.
-var controls = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
-
 // show prints data, which must encode as an object, as JSON if that was asked for, and otherwise calls text.
 // Either way it says so if the data is the sandbox's.
 func show[T any](c *console, o output, simulated bool, data T, text func()) error {
@@ -64,7 +61,7 @@ func show[T any](c *console, o output, simulated bool, data T, text func()) erro
 		return nil
 	}
 	encoded, err := json.MarshalIndent(data, "", "  ")
-	object := controls.ReplaceAllStringFunc(string(encoded), func(control string) string { return fmt.Sprintf(`\u%04x`, []rune(control)[0]) })
+	object := string(diagnostic.InertJSON(encoded))
 	if simulated {
 		object = strings.Replace(object, "{", "{\n  \"simulated\": true,", 1)
 	}

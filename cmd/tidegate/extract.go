@@ -7,12 +7,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/extract"
+	"tidegate/shared/report"
 )
 
 type extractCommand struct {
 	output
-	File string `arg:"" help:"A PDF, DOCX, HTML, Markdown or text file."`
+	File string `arg:"" help:"A PDF, DOCX, PPTX, HTML, Markdown or text file."`
 }
 
 func (extractCommand) Help() string {
@@ -22,21 +24,7 @@ func (extractCommand) Help() string {
 }
 
 func (c extractCommand) Run(ctx context.Context, out *console) error {
-	file, err := os.Open(c.File)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	extractor := newExtractor()
-	defer extractor.Close()
-	var text string
-	if err = extract.Refuse(filepath.Base(c.File), info.Size()); err == nil {
-		text, err = extractor.Text(ctx, filepath.Base(c.File), file)
-	}
+	text, err := c.text(ctx, out)
 	switch {
 	case errors.As(err, new(*extract.Unreadable)):
 		out.warn("%s is unreadable: %v", c.File, err)
@@ -46,7 +34,41 @@ func (c extractCommand) Run(ctx context.Context, out *console) error {
 		return exit(exitProblems)
 	case err != nil:
 		return err
+	case text.Text == "":
+		out.warn("%s holds no text.", c.File)
+	}
+	if len(text.UnreadPages) > 0 {
+		out.warn("%s: %s.", c.File, report.UnreadNote(text.UnreadPages))
 	}
 	// Extracted text holds no control character but the line break.
-	return show(out, c.output, false, map[string]string{"text": text}, func() { fmt.Fprintln(out.stdout, text) })
+	return show(out, c.output, false, text, func() { fmt.Fprintln(out.stdout, text.Text) })
+}
+
+// extracted is what the command prints as JSON.
+type extracted struct {
+	Text        string `json:"text"`
+	UnreadPages []int  `json:"unread_pages,omitempty"`
+}
+
+// text reads the file in a reader, with no checker on.
+func (c extractCommand) text(ctx context.Context, out *console) (extracted, error) {
+	info, err := os.Stat(c.File)
+	if err != nil {
+		return extracted{}, err
+	}
+	name := filepath.Base(c.File)
+	if err := extract.Refuse(name, info.Size()); err != nil {
+		return extracted{}, err
+	}
+	data, err := os.ReadFile(c.File)
+	if err != nil {
+		return extracted{}, err
+	}
+	readers := openReaders(out)
+	defer readers.Close()
+	found, err := readers.Inspect(ctx, name, data, builtin.Settings{})
+	if found.Unreadable != "" {
+		err = &extract.Unreadable{Reason: found.Unreadable}
+	}
+	return extracted{found.Text, found.UnreadPages}, err
 }

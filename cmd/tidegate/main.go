@@ -32,6 +32,7 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Run     runCommand     `cmd:"" group:"Checking" help:"Check a folder and the websites, and write a report."`
+	Check   checkCommand   `cmd:"" group:"Checking" help:"Check files with the built-in checkers, and print the findings."`
 	Extract extractCommand `cmd:"" group:"Checking" help:"Print the text that would be sent for a file."`
 	Plan    planCommand    `cmd:"" group:"Checking" help:"Show what a scan would send, and how long it would take."`
 	Sandbox sandboxCommand `cmd:"" group:"Checking" help:"Serve the simulated vendors on loopback."`

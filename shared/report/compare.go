@@ -76,6 +76,12 @@ func match(previous, current []check.Finding) map[int]int {
 // text, the rule, the message and the excerpt. The severity, the count and the place are no part of it.
 type identity struct{ rule, text, message, excerpt string }
 
+// Identity returns a string that is equal for two of a checker's findings if they are the same one, or copies of it.
+func Identity(f check.Finding) string {
+	id := traitsOf([]check.Finding{f}, true)[0].identity
+	return strings.Join([]string{id.rule, id.text, id.message, id.excerpt}, "\x00")
+}
+
 // traits are a finding's identity, and what tells it from others that have the same.
 type traits struct {
 	identity

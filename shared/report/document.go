@@ -42,6 +42,8 @@ type Document struct {
 	Reason string       `json:"reason"`
 	Page   string       `json:"page"`
 	Owner  string       `json:"owner,omitempty"`
+	// Aliases are other names of its file, which the configuration's patterns match as they do its key.
+	Aliases []string `json:"-"`
 
 	// ContentHash identifies the file's bytes, by which a renamed file is known.
 	ContentHash string    `json:"content_hash,omitempty"`

@@ -14,9 +14,13 @@ import (
 // Sift parts one checker's findings into those to show and those that `words` or an ignore rule hides. It gives each
 // the checker's name.
 func (r Rules) Sift(key, checker string, findings []check.Finding) (shown, ignored []check.Finding) {
+	return r.sift(Document{Key: key}, checker, findings)
+}
+
+func (r Rules) sift(d Document, checker string, findings []check.Finding) (shown, ignored []check.Finding) {
 	var rules []ignoreRule
 	for _, rule := range r.ignore {
-		if rule.covers(key, checker) {
+		if rule.covers(d, checker) {
 			rules = append(rules, rule)
 		}
 	}
@@ -127,8 +131,8 @@ func newIgnoreRules(entries []config.Ignore) []ignoreRule {
 }
 
 // covers reports whether the rule is for this document and this checker.
-func (r ignoreRule) covers(key, checker string) bool {
-	return (r.Checker == "" || r.Checker == checker) && (r.Path == "" || r.Path.Match(key))
+func (r ignoreRule) covers(d Document, checker string) bool {
+	return (r.Checker == "" || r.Checker == checker) && (r.Path == "" || d.matches(r.Path.Match))
 }
 
 // hides reports whether the rule hides a finding that it covers.
@@ -153,13 +157,20 @@ func (r ignoreRule) String() string {
 type IgnoreUse struct {
 	rules []ignoreRule
 	used  []bool
+	// checkers holds the names of those that are on. A rule for another has had no chance to match.
+	checkers map[string]bool
 }
 
 // NewIgnoreUse returns an IgnoreUse that has seen no document.
-func (r Rules) NewIgnoreUse() *IgnoreUse { return &IgnoreUse{r.ignore, make([]bool, len(r.ignore))} }
+func (r Rules) NewIgnoreUse() *IgnoreUse {
+	return &IgnoreUse{r.ignore, make([]bool, len(r.ignore)), map[string]bool{}}
+}
 
 // Add notes the rules that hide a finding of the document, and those that may when its checks have ended.
 func (u *IgnoreUse) Add(d Document) {
+	for checker := range d.Checks {
+		u.checkers[checker] = true
+	}
 	for i, rule := range u.rules {
 		u.used[i] = u.used[i] || rule.serves(d)
 	}
@@ -167,18 +178,18 @@ func (u *IgnoreUse) Add(d Document) {
 
 func (r ignoreRule) serves(d Document) bool {
 	for checker, c := range d.Checks {
-		if (c.Status == check.StatusPending || c.Status == check.StatusError) && r.covers(d.Key, checker) {
+		if (c.Status == check.StatusPending || c.Status == check.StatusError) && r.covers(d, checker) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(d.Ignored, func(f check.Finding) bool { return r.hides(f) && r.covers(d.Key, f.Checker) })
+	return slices.ContainsFunc(d.Ignored, func(f check.Finding) bool { return r.hides(f) && r.covers(d, f.Checker) })
 }
 
 // Notices returns a sentence for each rule that matched nothing in the documents that were added.
 func (u *IgnoreUse) Notices() []string {
 	var notices []string
 	for i, rule := range u.rules {
-		if !u.used[i] {
+		if !u.used[i] && (u.checkers[rule.Checker] || rule.Checker == "" && len(u.checkers) > 0) {
 			notices = append(notices, fmt.Sprintf("The rule ignore[%d], %s, matches no finding.", i, rule))
 		}
 	}

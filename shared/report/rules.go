@@ -41,7 +41,7 @@ type Outcome struct {
 // that is on. The caller sets UnreadPages first. A status that it has set, such as unreadable, stands if there is no
 // outcome or if it is worse than theirs.
 func (r Rules) AssessDocument(d *Document, outcomes ...Outcome) {
-	d.Owner = r.ownerOf(d.Key)
+	d.Owner = r.ownerOf(*d)
 	if len(outcomes) == 0 {
 		return
 	}
@@ -58,7 +58,7 @@ func (r Rules) AssessDocument(d *Document, outcomes ...Outcome) {
 				firsts++
 			}
 		case o.Status == check.StatusPending || o.Status == check.StatusError:
-			last, _ := r.Sift(d.Key, o.Checker, o.Current.Findings)
+			last, _ := r.sift(*d, o.Checker, o.Current.Findings)
 			d.LastFindings = append(d.LastFindings, last...)
 		}
 		d.Checks[o.Checker] = o.Check
@@ -78,23 +78,31 @@ func (r Rules) AssessDocument(d *Document, outcomes ...Outcome) {
 		d.Status, failures = r.judge(d.HeldTo, d.misses)
 		reasons = append(failures, reasons...)
 	}
-	d.Reason = joinReasons(append(reasons, d.unreadNote()))
+	if d.Status != check.StatusUnreadable { // which says more
+		reasons = append(reasons, UnreadNote(d.UnreadPages))
+	}
+	d.Reason = joinReasons(reasons)
 }
 
-func (r Rules) ownerOf(key string) string {
+func (r Rules) ownerOf(d Document) string {
 	for _, owner := range r.owners {
-		if owner.Match.Match(key) {
+		if d.matches(owner.Match.Match) {
 			return owner.Name
 		}
 	}
 	return ""
 }
 
+// matches reports whether a pattern matches the document's key or one of its aliases.
+func (d Document) matches(pattern func(key string) bool) bool {
+	return pattern(d.Key) || slices.ContainsFunc(d.Aliases, pattern)
+}
+
 // addResult adds one checker's findings to a document, compared with its previous ones.
 func (r Rules) addResult(d *Document, o Outcome) {
 	previous := cmp.Or(o.Previous, &check.Result{})
-	shown, ignored := r.Sift(d.Key, o.Checker, o.Current.Findings)
-	before, _ := r.Sift(d.Key, o.Checker, previous.Findings)
+	shown, ignored := r.sift(*d, o.Checker, o.Current.Findings)
+	before, _ := r.sift(*d, o.Checker, previous.Findings)
 	d.Findings = append(d.Findings, Compare(before, shown)...)
 	d.Ignored = append(d.Ignored, ignored...)
 	if o.Checker == silvertext {
@@ -143,15 +151,15 @@ func (d Document) standing(outcomes []Outcome) (check.Status, []string) {
 	return worst, reasons
 }
 
-// unreadNote names the pages that were not read, unless none of the document was.
-func (d Document) unreadNote() string {
+// UnreadNote names the pages that were not read. It is empty if there are none.
+func UnreadNote(unread []int) string {
 	const most = 10
-	n := len(d.UnreadPages)
-	if n == 0 || d.Status == check.StatusUnreadable {
+	n := len(unread)
+	if n == 0 {
 		return ""
 	}
 	var pages []string
-	for _, page := range d.UnreadPages[:min(n, most)] {
+	for _, page := range unread[:min(n, most)] {
 		pages = append(pages, strconv.Itoa(page))
 	}
 	if n > most {

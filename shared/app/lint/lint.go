@@ -1,0 +1,193 @@
+// Package lint is `tidegate check`: it runs the built-in checkers on files and folders. It keeps no state and makes no
+// request.
+package lint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"tidegate/shared/app/builtin"
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+	"tidegate/shared/engine/intake"
+	"tidegate/shared/extract"
+	"tidegate/shared/extract/reader"
+	"tidegate/shared/report"
+	"tidegate/shared/store/blob"
+)
+
+// ahead is how many results may wait for an earlier file that is slow.
+const ahead = 256
+
+// Lint is one check of some files and folders.
+type Lint struct {
+	Paths  []string
+	Config config.Config
+	// Baseline, if set, holds the faults that are known already.
+	Baseline *report.Baseline
+	// Folder returns the files in a folder.
+	Folder func(path string) blob.Source
+	// Inspector gets up to Workers files at once.
+	Inspector reader.Inspector
+	Workers   int
+}
+
+// Result is what came of one file.
+type Result struct {
+	// Document has every finding. No threshold applies to it.
+	report.Document
+	// Earlier is its status in the baseline, or empty if it is not there.
+	Earlier check.Status
+}
+
+// News returns the document with only what the baseline lacks, which is everything if there is no baseline.
+func (r Result) News() report.Document {
+	d := r.Document
+	d.Findings = slices.DeleteFunc(slices.Clone(d.Findings), func(f report.Finding) bool { return f.Change != report.New })
+	if d.Status == check.StatusUnreadable && r.Earlier == check.StatusUnreadable {
+		d.Status, d.Reason = check.StatusChecked, ""
+	}
+	return d
+}
+
+// Run checks the files in parallel, and calls each with their results in order. It returns notices about the paths
+// and the configuration.
+func (l Lint) Run(ctx context.Context, each func(Result) error) (notices []string, _ error) {
+	settings := builtin.For(l.Config, false)
+	if len(settings.Checkers()) == 0 {
+		return nil, errors.New("no built-in checker is on: see prose.enabled and accessibility.enabled in the configuration")
+	}
+	files, folders, err := l.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l.Config.Thresholds = nil
+	c := checker{l, settings, report.NewRules(l.Config), newBaseline(l.Baseline, folders)}
+
+	ignores, known := c.rules.NewIgnoreUse(), false
+	err = c.inOrder(ctx, files, func(f file, r Result) error {
+		ignores.Add(r.Document)
+		known = known || r.Earlier != ""
+		if f.named && r.Status == check.StatusSkipped && len(r.Checks) == 0 {
+			notices = append(notices, fmt.Sprintf("%s is skipped: %s", r.Key, r.Reason))
+		}
+		return each(r)
+	})
+	if len(folders) == 0 { // a few files say nothing of the rest
+		return notices, err
+	}
+	if !known && len(c.baseline.Documents) > 0 {
+		notices = append(notices, "The baseline has none of these files, so every finding is new. Make it with the same paths.")
+	}
+	return append(notices, ignores.Notices()...), err
+}
+
+// checker is a Lint at work.
+type checker struct {
+	Lint
+	settings builtin.Settings
+	rules    report.Rules
+	baseline baseline
+}
+
+func (c checker) inOrder(ctx context.Context, files []file, each func(file, Result) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(c.Workers + 1) // and one that takes the results
+	// queue holds, in the order of the files, the channel on which each one's result will come.
+	queue := make(chan chan Result, ahead)
+	group.Go(func() error {
+		for _, f := range files {
+			result, err := receive(ctx, queue)
+			if err != nil {
+				return err
+			}
+			r, err := receive(ctx, result)
+			if err != nil {
+				return err
+			}
+			if err := each(f, r); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for _, f := range files {
+		result := make(chan Result, 1)
+		select {
+		case queue <- result:
+		case <-ctx.Done():
+			return group.Wait()
+		}
+		group.Go(func() error {
+			r, err := c.check(ctx, f)
+			if err != nil {
+				return fmt.Errorf("checking %s: %w", f.Key, err)
+			}
+			result <- r
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func receive[T any](ctx context.Context, from <-chan T) (value T, err error) {
+	select {
+	case value = <-from:
+	case <-ctx.Done():
+	}
+	return value, context.Cause(ctx)
+}
+
+// check reads one file, and compares its findings with the baseline's. An error blames no file.
+func (c checker) check(ctx context.Context, f file) (Result, error) {
+	d := report.NewDocument(f.Key)
+	d.Page, d.Aliases = "", f.aliases
+	var found check.Inspection
+	data, err := c.read(f)
+	switch {
+	case errors.As(err, new(*extract.Unsupported)):
+		d.Status, d.Reason = check.StatusSkipped, err.Error()
+	case errors.As(err, new(*extract.Unreadable)):
+		d.Status, d.Reason = check.StatusUnreadable, err.Error()
+	case err != nil:
+		d.Status, d.Reason = check.StatusError, err.Error()
+	default:
+		found, err = c.Inspector.Inspect(ctx, f.Key, data, c.settings)
+		if err != nil {
+			return Result{}, err
+		}
+		d.ContentHash, d.UnreadPages = report.HashContent(data), found.UnreadPages
+		if found.Unreadable != "" {
+			d.Status, d.Reason = check.StatusUnreadable, found.Unreadable
+		}
+	}
+
+	earlier, _ := c.baseline.find(f, d.ContentHash)
+	var outcomes []report.Outcome
+	for _, name := range slices.Sorted(maps.Keys(found.Verdicts)) {
+		verdict := found.Verdicts[name]
+		outcomes = append(outcomes, report.Outcome{
+			Checker: name, Check: report.Check{Status: verdict.Status, Reason: verdict.Reason},
+			Current: &verdict.Result, Previous: earlier.Previous(name),
+		})
+	}
+	c.rules.AssessDocument(&d, outcomes...)
+	return Result{d, earlier.Status}, nil
+}
+
+// read returns a file's content, or why it is not worth reading.
+func (c checker) read(f file) ([]byte, error) {
+	if !f.wanted(c.Config.Documents) {
+		return nil, &extract.Unsupported{Reason: "documents.include or documents.exclude leaves it out"}
+	}
+	if err := intake.Refuse(f.Object); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(f.Key)
+}

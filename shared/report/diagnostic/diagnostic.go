@@ -1,0 +1,173 @@
+// Package diagnostic writes findings for terminals and for the tools around a pull request: as a compiler prints them,
+// as GitHub's annotations, as SARIF and as JSON. Each writer is a report.Encoder, which takes one document at a time
+// and writes every open finding that it is given.
+package diagnostic
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers"
+	"tidegate/shared/report"
+)
+
+// Options says where documents are, and how they were checked.
+type Options struct {
+	// Path turns a document's key into its file's path from the working directory, with forward slashes.
+	Path func(key string) string
+	// Simulated labels each finding that came from the sandbox.
+	Simulated bool
+}
+
+// longest is the most characters of any one text that are written.
+const longest = 1000
+
+// diagnostic is a finding, or something to say of a document as a whole. Its Severity is one of Tidegate's own.
+type diagnostic struct {
+	report.Finding
+	path       string
+	rule       check.Rule // zero for a vendor's
+	regression bool
+}
+
+// The rules under which a document's own status is reported.
+var statusRules = map[check.Status]check.Rule{
+	check.StatusUnreadable: statusRule("unreadable", check.SeverityError, "The file cannot be read",
+		"Some or all of it was not checked.", "Follow the message, or list the file under documents.exclude."),
+	check.StatusError: statusRule("not-checked", check.SeverityError, "A check ended in error",
+		"Some or all of the file was not checked.", "Correct the cause that the message gives, then check it again."),
+	check.StatusFailed: statusRule("threshold", check.SeverityError, "The document misses a threshold",
+		"It falls short of a bar that tidegate.yaml sets.", "Fix its findings."),
+}
+
+// partlyChecked is the rule for the reason of any other status, such as a page that was not read.
+var partlyChecked = statusRule("partly-checked", check.SeverityNotice, "Not all of the document was checked",
+	"Faults in the rest go unreported.", "Read what the message names yourself.")
+
+// ownChecker stands where a checker's name would, for what is said of a document as a whole.
+const ownChecker = "tidegate"
+
+func statusRule(name, severity, title, affects, fix string) check.Rule {
+	return check.Rule{
+		Checker: ownChecker, Name: name, Severity: severity, Title: title, Affects: affects,
+		Fixes: map[check.Format]string{check.AnyFormat: fix},
+	}
+}
+
+// diagnose returns what there is to say of a document: its reason, then its open findings. It says nothing of why a
+// document is pending, or of a file that went to no checker.
+func (o Options) diagnose(d report.Document) []diagnostic {
+	var all []diagnostic
+	file := o.Path(d.Key)
+	if d.Reason != "" && d.Status != check.StatusPending && (d.Status != check.StatusSkipped || len(d.Checks) > 0) {
+		rule, ok := statusRules[d.Status]
+		if !ok {
+			rule = partlyChecked
+		}
+		f := check.Finding{Checker: rule.Checker, Rule: rule.Name, Severity: rule.Severity, Message: d.Reason}
+		all = append(all, diagnostic{Finding: report.Finding{Finding: f}, path: file, rule: rule})
+	}
+	for _, f := range d.Findings {
+		if f.Change == report.Fixed {
+			continue
+		}
+		rule, builtin := checkers.Rule(f.Checker, f.Rule)
+		f.Severity, f.Rule = report.Level(f.Severity), cmp.Or(f.Rule, "finding")
+		if o.Simulated && !builtin {
+			f.Message = "Simulated: " + f.Message
+		}
+		all = append(all, diagnostic{f, file, rule, d.Regression(f)})
+	}
+	return all
+}
+
+// id names the rule among those of all checkers.
+func (g diagnostic) id() string { return g.Checker + "/" + clean(g.Rule) }
+
+func (g diagnostic) format() check.Format {
+	format, _ := check.FormatOf(g.path)
+	return format
+}
+
+// where gives the place in words, for a file that has no lines. It is empty if there is none.
+func (g diagnostic) where() string {
+	at := g.Location
+	switch {
+	case at.Line > 0:
+	case at.Page > 0 && g.format() == check.PPTX:
+		return fmt.Sprint("slide ", at.Page)
+	case at.Page > 0:
+		return fmt.Sprint("page ", at.Page)
+	case at.Heading != "":
+		return "under “" + clean(at.Heading) + "”"
+	}
+	return ""
+}
+
+// message is the finding's, with how often it occurs.
+func (g diagnostic) message() string {
+	switch {
+	case g.PreviousCount > 0:
+		return fmt.Sprintf("%s (%d times, up from %d)", clean(g.Message), g.Count, g.PreviousCount)
+	case g.Count > 1:
+		return fmt.Sprintf("%s (%d times)", clean(g.Message), g.Count)
+	}
+	return clean(g.Message)
+}
+
+// quote is the part of the document to show.
+func (g diagnostic) quote() string { return strings.TrimSpace(clean(cmp.Or(g.Excerpt, g.Text))) }
+
+// suggestion offers the replacements, or is empty.
+func (g diagnostic) suggestion() string {
+	const most = 3
+	var quoted []string
+	for _, s := range g.Suggestions[:min(len(g.Suggestions), most)] {
+		quoted = append(quoted, "“"+clean(s)+"”")
+	}
+	if len(quoted) == 0 {
+		return ""
+	}
+	return "Suggestion: " + strings.Join(quoted, " or ")
+}
+
+// advice is the suggestion or, for a finding that has none, how its rule is put right in this type of file.
+func (g diagnostic) advice() string {
+	fix := g.rule.Fix(g.format())
+	if len(g.Suggestions) > 0 || fix == "" || g.Checker == ownChecker {
+		return g.suggestion()
+	}
+	return "To fix: " + fix
+}
+
+// description gives all that is known in a few lines, for a tool that shows only a file and a line beside it.
+func (g diagnostic) description() string {
+	lines := []string{g.message()}
+	if g.where() != "" {
+		lines[0] += " (" + g.where() + ")"
+	}
+	if g.quote() != "" {
+		lines = append(lines, "In: "+g.quote())
+	}
+	if g.advice() != "" {
+		lines = append(lines, g.advice())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// endColumn is the column after the flagged text, or 0 if that is not known. A text of several words may run over a
+// line break or through markup, so only a single word has one.
+func (g diagnostic) endColumn() int {
+	if g.Location.Column == 0 || g.Text == "" || report.Word(g.Finding.Finding) == "" || strings.Contains(g.Text, " ") {
+		return 0
+	}
+	return g.Location.Column + len([]rune(g.Text))
+}
+
+// Below returns an Options.Path for keys that are paths below a folder.
+func Below(folder string) func(key string) string {
+	return func(key string) string { return path.Join(folder, key) }
+}

@@ -1,0 +1,132 @@
+package diagnostic
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"tidegate/shared/check"
+	"tidegate/shared/report"
+)
+
+// style is the parameter of a terminal's escape sequence for a colour or a weight.
+type style string
+
+const (
+	bold  style = "1"
+	faint style = "2"
+	green style = "32"
+)
+
+var severityStyles = map[string]style{check.SeverityError: "1;31", check.SeverityWarning: "1;33", check.SeverityNotice: "1;36"}
+
+type textWriter struct {
+	Options
+	w      io.Writer
+	colour bool
+}
+
+// NewText returns a writer that prints findings as a compiler does:
+//
+//	docs/notice.md:3:14: error: “teh” is not in the dictionary. [spelling]
+//	    | We will send teh letter
+//	    |              ^^^
+//	    = Suggestion: “the”
+func NewText(w io.Writer, o Options, colour bool) report.Encoder { return textWriter{o, w, colour} }
+
+func (t textWriter) Encode(d report.Document) error {
+	var out strings.Builder
+	explained := map[string]bool{} // a rule's fix is given once for each document
+	for _, g := range t.diagnose(d) {
+		fmt.Fprintln(&out, t.headline(g))
+		if g.quote() != "" {
+			t.excerpt(&out, g)
+		}
+		advice := g.advice()
+		if advice != "" && !explained[advice] {
+			fmt.Fprintln(&out, "    = "+t.paint(green, Inert(advice)))
+			explained[advice] = len(g.Suggestions) == 0
+		}
+	}
+	_, err := io.WriteString(t.w, out.String())
+	return err
+}
+
+func (textWriter) Close() error { return nil }
+
+func (t textWriter) headline(g diagnostic) string {
+	place := clean(g.path)
+	at := g.Location
+	switch {
+	case at.Column > 0:
+		place += fmt.Sprintf(":%d:%d", at.Line, at.Column)
+	case at.Line > 0:
+		place += fmt.Sprintf(":%d", at.Line)
+	case g.where() != "":
+		place += ": " + g.where()
+	}
+	tag := clean(g.Rule)
+	if g.regression {
+		tag += ", new"
+	}
+	return Inert(fmt.Sprintf("%s %s %s %s",
+		t.paint(bold, place+":"), t.paint(severityStyles[g.Severity], g.Severity+":"), g.message(), t.paint(faint, "["+tag+"]")))
+}
+
+// excerpt prints the quotation, and marks the flagged text in it.
+func (t textWriter) excerpt(out io.Writer, g diagnostic) {
+	const margin = "    | "
+	line := Inert(margin + g.quote())[len(margin):]
+	text := report.Flagged(g.Finding.Finding)
+	at := middlemost(line, text)
+	if at < 0 || text == line {
+		fmt.Fprintln(out, margin+line)
+		return
+	}
+	mark := severityStyles[g.Severity]
+	fmt.Fprintln(out, margin+line[:at]+t.paint(mark, text)+line[at+len(text):])
+	fmt.Fprintln(out, margin+strings.Repeat(" ", columns(line[:at]))+t.paint(mark, strings.Repeat("^", columns(text))))
+}
+
+func (t textWriter) paint(s style, text string) string {
+	if !t.colour {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}
+
+// middlemost returns where an excerpt holds text as whole words, or -1. Of several places it takes the one nearest the
+// middle, since an excerpt is cut around what is flagged.
+func middlemost(excerpt, text string) int {
+	best := -1
+	distance := func(at int) int { return max(len(excerpt)-len(text)-2*at, 2*at+len(text)-len(excerpt)) }
+	for at := range excerpt {
+		after, found := strings.CutPrefix(excerpt[at:], text)
+		left, _ := utf8.DecodeLastRuneInString(excerpt[:at])
+		right, _ := utf8.DecodeRuneInString(after)
+		if found && text != "" && !unicode.IsLetter(left) && !unicode.IsLetter(right) && (best < 0 || distance(at) < distance(best)) {
+			best = at
+		}
+	}
+	return best
+}
+
+// columns returns how wide a text is on a terminal.
+func columns(text string) int {
+	n := 0
+	for _, r := range text {
+		kind := width.LookupRune(r).Kind()
+		switch {
+		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			n += 2
+		default:
+			n++
+		}
+	}
+	return n
+}
