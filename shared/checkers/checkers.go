@@ -25,3 +25,35 @@ func Rule(checker, name string) (check.Rule, bool) {
 	}
 	return check.Rule{}, false
 }
+
+// Setting returns the key in tidegate.yaml that a rule needs beyond its checker's being on, or "".
+func Setting(rule check.Rule) string {
+	if accessibility.AuditOnly(rule) {
+		return "accessibility.pdf_ua"
+	}
+	return ""
+}
+
+// Fix is how to put a finding right in one kind of file.
+type Fix struct {
+	In    string `json:"in"`
+	Steps string `json:"steps"`
+}
+
+// Fixes returns all of a rule's fixes, in a fixed order.
+func Fixes(rule check.Rule) []Fix {
+	var fixes []Fix
+	for _, format := range []check.Format{check.PDF, check.DOCX, check.PPTX, check.HTML, check.Markdown, check.PlainText, check.AnyFormat} {
+		in := string(format)
+		switch {
+		case format == check.AnyFormat && len(fixes) == 0:
+			in = "any file"
+		case format == check.AnyFormat:
+			in = "other files"
+		}
+		if rule.Fixes[format] != "" {
+			fixes = append(fixes, Fix{in, rule.Fixes[format]})
+		}
+	}
+	return fixes
+}

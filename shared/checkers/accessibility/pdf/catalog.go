@@ -18,7 +18,6 @@ var (
 
 // checkCatalog checks what a PDF says of itself as a whole.
 func (d *document) checkCatalog() {
-	d.hasLanguage = d.catalog.Get("Lang").IsString()
 	d.checkLanguage(0, d.catalog.Get("Lang"))
 	if d.hasLanguage && blank(d.catalog.Get("Lang").Text()) {
 		d.fail(0, noLanguage)

@@ -69,37 +69,41 @@ var mendedByTagging = []*check.Rule{
 }
 
 // findings turns the sightings into what an editor is shown: causes in place of their echoes, and one finding for
-// each fault on each page.
+// each fault on each page. A finding that stands for several pages has no count, since a report takes a grown count for
+// a new fault, and adding a page must not make an old finding new.
 func (d *document) findings() []check.Finding {
-	var found audit.Findings
-	causes := map[fault][]string{}
+	var merged faults // the sightings that are shown, without their clauses
+	standards := map[sighting][]string{}
 	firstPages := map[sighting]int{}
 	for _, s := range d.faults.order {
+		shown := sighting{s.citing(""), s.page, s.text}
 		cause, isEcho := d.causeOf(s.fault)
-		if isEcho {
-			causes[cause] = append(causes[cause], cite(s.clauses)...)
+		switch {
+		case isEcho:
+			shown = sighting{fault: cause}
+		case !d.forUA && rules.AuditOnly(*s.rule):
 			continue
-		}
-		if !d.forUA && rules.AuditOnly(*s.rule) {
-			continue
-		}
-		finding := check.Finding{Message: s.message, Text: s.text, Count: d.faults.counts[s], Standards: cite(s.clauses)}
-		if d.mendedAtOnce(s.rule) {
-			anywhere := sighting{fault: s.citing(""), text: s.text}
+		case d.mendedAtOnce(s.rule):
+			anywhere := sighting{fault: shown.fault, text: s.text}
 			firstPages[anywhere] = cmp.Or(firstPages[anywhere], s.page)
-			s.page = firstPages[anywhere]
+			shown.page = firstPages[anywhere]
 		}
-		finding.Location.Page = s.page
-		found.Add(*s.rule, finding)
+		merged.add(shown, d.faults.counts[s])
+		standards[shown] = append(standards[shown], cite(s.clauses)...)
 	}
-	var first audit.Findings
-	for _, cause := range []fault{noTags, noTitle, noLanguage} {
-		standards, seen := causes[cause]
-		if seen {
-			first.Add(*cause.rule, check.Finding{Message: cause.message, Standards: standards})
+	var found audit.Findings
+	for _, s := range merged.order {
+		f := check.Finding{Message: s.message, Text: s.text, Location: check.Location{Page: s.page}, Standards: standards[s]}
+		switch {
+		case s.page == 0:
+		case d.mendedAtOnce(s.rule):
+			f.Message += " Only the first such page is listed."
+		default:
+			f.Count = merged.counts[s]
 		}
+		found.Add(*s.rule, f)
 	}
-	return append(first.List(), found.List()...)
+	return found.List()
 }
 
 // causeOf returns the cause that stands for a fault, if one does.

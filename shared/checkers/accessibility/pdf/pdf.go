@@ -54,12 +54,13 @@ func Check(ctx context.Context, content *check.Content, pdfUA bool) ([]check.Fin
 		pageNumbers: map[int]int{}, fonts: map[object.Identity]*usedFont{}, fontFaults: map[sighting]bool{},
 		drawn: map[drawing]tally{}, formsDrawn: map[int]bool{},
 	}
+	d.hasLanguage = d.catalog.Get("Lang").IsString()
 	d.listPages()
 	if len(d.pages) == 0 {
 		return nil, errors.New("the PDF has no pages that can be found; export it again")
 	}
-	d.checkCatalog()
 	d.checkTags()
+	d.checkCatalog()
 	for i, page := range d.pages {
 		d.checkContent(page, i+1)
 		d.checkAnnotations(page, i+1)

@@ -41,8 +41,7 @@ func TestAnUntaggedPDFGetsItsCausesAndNoEchoes(t *testing.T) {
 
 func TestTagsThatHoldNoContentAreOneFinding(t *testing.T) {
 	found := findings(t, build(tags("H1"), morePages(4, line), swap("root", "0[@p]", "")), false)
-	require.Equal(t, "untagged-content", ruleNames(found))
-	assert.Equal(t, 5, found[0].Count)
+	assert.Equal(t, "untagged-content", ruleNames(found))
 }
 
 func TestAddingAPageChangesOnlyPlaces(t *testing.T) {
@@ -56,6 +55,13 @@ func TestAddingAPageChangesOnlyPlaces(t *testing.T) {
 	assert.Equal(t, before, after)
 }
 
+func TestAddingAPageWithTheSameFaultsLeavesTheOldFindingsAsTheyWere(t *testing.T) {
+	for _, faulty := range []edit{noTags, all(noLanguage, tags("H1 Banner"))} {
+		before := findings(t, build(faulty, morePages(3, line+" /Form Do")), true)
+		assert.Subset(t, findings(t, build(faulty, morePages(4, line+" /Form Do")), true), before)
+	}
+}
+
 func TestPagesThatArePictures(t *testing.T) {
 	scans := all(tags("H1"), morePages(2, "/Picture Do"))
 	cover := all(swap("content", line, "/Picture Do"), swap("p", "/S/P", "/S/Figure/Alt(Annual report)"))
@@ -65,7 +71,7 @@ func TestPagesThatArePictures(t *testing.T) {
 		want   []string
 	}{
 		"among text":        {scans, check.Prose{Text: "a", UnreadPages: []int{2, 3}}, []string{"image-only 2 0", "image-only 3 0"}},
-		"a whole scan":      {all(scans, noTags), check.Prose{UnreadPages: []int{1, 2, 3}}, []string{"untagged 0 0", "image-only 1 3"}},
+		"a whole scan":      {all(scans, noTags), check.Prose{UnreadPages: []int{1, 2, 3}}, []string{"untagged 0 0", "image-only 1 0"}},
 		"a described cover": {cover, check.Prose{Text: "a", UnreadPages: []int{1}}, nil},
 		"a described scan":  {cover, check.Prose{UnreadPages: []int{1}}, []string{"image-only 1 0"}},
 	} {
