@@ -34,6 +34,7 @@ type commands struct {
 	Run     runCommand     `cmd:"" group:"Checking" help:"Check a folder and the websites, and write a report."`
 	Check   checkCommand   `cmd:"" group:"Checking" help:"Check files with the built-in checkers, and print the findings."`
 	Extract extractCommand `cmd:"" group:"Checking" help:"Print the text that would be sent for a file."`
+	Rules   rulesCommand   `cmd:"" group:"Checking" help:"List the built-in rules, or say how to fix what one finds."`
 	Plan    planCommand    `cmd:"" group:"Checking" help:"Show what a scan would send, and how long it would take."`
 	Sandbox sandboxCommand `cmd:"" group:"Checking" help:"Serve the simulated vendors on loopback."`
 

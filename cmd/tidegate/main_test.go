@@ -187,7 +187,7 @@ func (u *user) paid(checks int) {
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 	u := newUser(t)
 	overview := u.run(exitWell, "--help")
-	for _, name := range []string{"run", "extract", "plan", "sandbox", "status", "doctor", "report", "scan", "retry", "abandon", "pause", "resume", "config push"} {
+	for _, name := range []string{"run", "extract", "rules", "plan", "sandbox", "status", "doctor", "report", "scan", "retry", "abandon", "pause", "resume", "config push"} {
 		require.Contains(t, overview, "  "+name)
 		require.Contains(t, u.run(exitWell, "help "+name), "    tidegate "+name)
 	}
