@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/accessibility/html"
 	"tidegate/shared/checkers/accessibility/office"
 	"tidegate/shared/checkers/accessibility/pdf"
 	"tidegate/shared/checkers/accessibility/rules"
@@ -42,6 +43,8 @@ func (c Checker) findings(ctx context.Context, content *check.Content) ([]check.
 		return pdf.Check(ctx, content, c.settings.PDFUA)
 	case check.DOCX, check.PPTX:
 		return office.Check(ctx, content)
+	case check.HTML, check.Markdown:
+		return html.Check(ctx, content)
 	default:
 		return nil, check.PassedOver(fmt.Sprintf("%s has no structure to check", content.Format))
 	}

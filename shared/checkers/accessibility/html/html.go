@@ -1,0 +1,156 @@
+// Package html checks the accessibility of a web page, or of Markdown by way of the HTML that it stands for. It follows
+// twenty of the W3C's ACT rules (Accessibility Conformance Testing), and adds heading order and vague links.
+//
+// It sees only the source. Where a template or a script supplies something, that is taken to be right.
+package html
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/accessibility/audit"
+	"tidegate/shared/extract/html"
+	"tidegate/shared/extract/markdown"
+	"tidegate/shared/extract/mask"
+	"tidegate/shared/extract/text"
+)
+
+// Check returns the findings in an HTML or Markdown file.
+func Check(ctx context.Context, content *check.Content) ([]check.Finding, error) {
+	document, err := parse(ctx, content)
+	if err != nil {
+		return nil, err
+	}
+	p := &page{index: newIndex(document), outline: audit.Outline{AnyStart: true}, reported: map[string]int{}}
+	p.wholePage()
+	p.children(document.Root, surroundings{})
+	return p.found.List(), ctx.Err()
+}
+
+func parse(ctx context.Context, content *check.Content) (*html.Document, error) {
+	if content.Format == check.Markdown {
+		return markdown.Parse(ctx, content.Key, content.Data)
+	}
+	return html.Parse(ctx, content.Data)
+}
+
+// A page is one walk through a document.
+type page struct {
+	*index
+	found    audit.Findings
+	reported map[string]int // how many findings each rule has
+
+	outline     audit.Outline
+	heading     string // the words of the last one
+	seenRefresh bool
+}
+
+// surroundings are what an element takes from those that it is in.
+type surroundings struct {
+	unseen     bool       // it is not drawn
+	unspoken   bool       // it is hidden from screen readers
+	inListing  bool       // it is in <pre>
+	table      *html.Node // the nearest
+	wrongLang  *wrongLang
+	unnamedFor []string // the ACT rules that a link, button or heading fails because its picture has no name
+}
+
+// hidingClasses hide an element in the common CSS frameworks.
+var hidingClasses = text.SetOf("d-none hidden hide invisible is-hidden js-hidden")
+
+func isUnseen(n *html.Node) bool { return n.Hidden() || n.HasClass(hidingClasses) }
+
+func (p *page) children(parent *html.Node, around surroundings) {
+	for n := range parent.Children() {
+		if n.Name == "" {
+			p.characters(n, around)
+		} else if !holdsNoContent[n.Name] {
+			p.children(n, p.element(n, around))
+		}
+	}
+}
+
+func (p *page) characters(n *html.Node, around surroundings) {
+	written := p.Source.Bytes[n.Start:n.End]
+	if bytes.Contains(written, []byte(mask.Part)) { // it may hold headings, or divide two of which one is shown
+		p.outline = audit.Outline{AnyStart: true}
+	}
+	if around.wrongLang != nil && !around.unseen && strings.TrimSpace(p.Text(n)) != "" {
+		p.reportLang(around.wrongLang)
+	}
+}
+
+// element checks n, and returns the surroundings of its children.
+func (p *page) element(n *html.Node, around surroundings) surroundings {
+	around.unseen = around.unseen || isUnseen(n)
+	around.unspoken = around.unspoken || around.unseen || n.Is("aria-hidden", "true")
+	around.inListing = around.inListing || n.Name == "pre"
+	around.wrongLang = langOf(n, around.wrongLang)
+	if n.Name == "table" {
+		around.table = n
+	}
+	p.meta(n)
+	p.ariaAttributes(n)
+	if !around.unseen {
+		p.autocomplete(n)
+	}
+	if around.unspoken {
+		return around
+	}
+	p.ariaRole(n)
+	p.cellHeaders(n, around.table)
+	if around.wrongLang != nil && n.Get("alt")+n.Get("aria-label") != "" {
+		p.reportLang(around.wrongLang)
+	}
+	around.unnamedFor = p.checkName(n, around)
+	return around
+}
+
+// maxPlaces is how many of a rule's findings have a place of their own. One more stands for all the rest.
+const maxPlaces = 1000
+
+// report adds a finding about n, which fails the ACT rules with the given ids.
+func (p *page) report(rule check.Rule, n *html.Node, message string, acts ...string) {
+	var f check.Finding
+	for _, id := range acts {
+		f.Standards = append(f.Standards, "ACT "+id)
+	}
+	p.reported[rule.Name]++
+	if p.reported[rule.Name] <= maxPlaces {
+		f.Message, f.Excerpt, f.Location.Heading = message, p.excerpt(n), p.heading
+		f.Location.Line, f.Location.Column = p.Source.Place(int(n.Start))
+	}
+	p.found.Add(rule, f)
+}
+
+// excerpt returns the words of a link or a heading, or else n's start tag as the file has it. What Markdown writes
+// with no tag is known by its address.
+func (p *page) excerpt(n *html.Node) string {
+	role := roleOf(n)
+	if role == "heading" || linkRoles[role] {
+		if words := shown(p.name(n)); words != "" {
+			return words
+		}
+	}
+	if n == p.Root {
+		return ""
+	}
+	tag := p.Source.Original(int(n.Start), int(n.End))
+	if !bytes.HasPrefix(tag, []byte("<")) {
+		return shown(n.Get("src") + n.Get("href"))
+	}
+	return shown(string(tag[:min(len(tag), 1000)]))
+}
+
+var unmasker = strings.NewReplacer(mask.Hole, check.Omitted, mask.Seam, "")
+
+// shown makes the page's own words fit to quote.
+func shown(s string) string {
+	return check.Line(strings.Join(strings.Fields(unmasker.Replace(strings.ToValidUTF8(s, ""))), " "), 120)
+}
+
+// quoted is shown for a value inside a message.
+func quoted(value string) string { return fmt.Sprintf(`"%s"`, check.Line(shown(value), 40)) }
