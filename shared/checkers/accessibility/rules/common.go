@@ -89,4 +89,13 @@ var (
 			check.Markdown: "Say where the link leads between the square brackets, as in [Apply for a permit](permits.md).",
 		},
 	})
+	FormField = define(check.Rule{
+		Name: "form-field", Severity: check.SeverityError, Standards: []string{"WCAG 4.1.2"},
+		Title:   "A form field has no description",
+		Affects: "People who use a screen reader are not told what to enter.",
+		Fixes: fixes{
+			check.PDF:       "In Acrobat, choose Prepare a form, double-click the field, and fill in General > Tooltip.",
+			check.AnyFormat: `Give the field an id and a label that names it, as in <label for="postcode">Postcode</label> <input id="postcode">.`,
+		},
+	})
 )

@@ -83,12 +83,6 @@ var (
 		Fixes: fixes{check.PDF: "In Word or PowerPoint, make the list with Home > Bullets or Numbering, and export again. " +
 			"In Acrobat's Accessibility tags panel, a list (L) holds items (LI), and each item holds a label (Lbl) and a body (LBody)."},
 	})
-	FormField = define(check.Rule{
-		Name: "form-field", Severity: check.SeverityError, Standards: []string{"WCAG 4.1.2"},
-		Title:   "A form field has no description",
-		Affects: "People who use a screen reader are not told what to enter.",
-		Fixes:   fixes{check.PDF: "In Acrobat, choose Prepare a form, double-click the field, and fill in General > Tooltip."},
-	})
 	TabOrder = define(check.Rule{
 		Name: "tab-order", Severity: check.SeverityWarning, Standards: []string{"WCAG 2.4.3"},
 		Title:   "The Tab key does not follow the reading order",

@@ -22,12 +22,6 @@ var (
 		Affects: `People who use a screen reader hear only "button", and people who use voice control have no name to call it by.`,
 		Fixes:   fixes{check.AnyFormat: `Put words inside the button. If it shows only an icon, name it, as in <button aria-label="Search">.`},
 	})
-	FormField = define(check.Rule{
-		Name: "form-field", Severity: check.SeverityError, Standards: []string{"WCAG 4.1.2"},
-		Title:   "A form field has no label",
-		Affects: "People who use a screen reader are not told what to enter.",
-		Fixes:   fixes{check.AnyFormat: `Give the field an id and a label that names it, as in <label for="postcode">Postcode</label> <input id="postcode">.`},
-	})
 	FrameTitle = define(check.Rule{
 		Name: "frame-title", Severity: check.SeverityError, Standards: []string{"WCAG 4.1.2"},
 		Title:   "An embedded page has no title",
