@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
+	"unicode"
 
 	"tidegate/shared/extract/pdf/layout"
 	"tidegate/shared/extract/text"
@@ -30,7 +32,7 @@ func (s *Session) Read(ctx context.Context, data []byte, out *text.Builder) erro
 	if end := bytes.LastIndex(data, []byte("%%EOF")); end < 0 || bytes.Contains(data[end:], []byte(" obj")) {
 		return text.ErrTruncated
 	}
-	r := reader{out: out}
+	r := reader{out: out, stamps: map[string]bool{}}
 	err := text.Recovered(func() error {
 		r.library = newLibrary(s)
 		return r.readPages(ctx, data)
@@ -44,7 +46,7 @@ func (s *Session) Read(ctx context.Context, data []byte, out *text.Builder) erro
 		return errFailed
 	case r.total.Garbled():
 		return errGarbled
-	case !r.hasTypedPage:
+	case !slices.ContainsFunc(r.typed, func(letters string) bool { return letters != "" && !r.stamps[letters] }):
 		return errImagesOnly
 	}
 	return r.document.Write(out)
@@ -56,11 +58,13 @@ type reader struct {
 	out      *text.Builder
 	document layout.Document
 	total    layout.Count
-	// hasTypedPage is set by a page with letters that are more than a stamp on a scan.
-	hasTypedPage bool
-	tagged       bool
-	glyphs       []layout.Glyph // reused for each page
-	pixels       int            // of the pictures that have been looked at
+	// typed holds the first letters of each page that was read, and stamps those of each that holds a picture of text.
+	// A page with the same letters as one of those is a blank or a photograph from the same scanner.
+	typed  []string
+	stamps map[string]bool
+	tagged bool
+	glyphs []layout.Glyph // reused for each page
+	pixels int            // of the pictures that have been looked at
 }
 
 func (r *reader) readPages(ctx context.Context, data []byte) error {
@@ -110,11 +114,26 @@ func (r *reader) readPage(page int32, number int) error {
 	}
 	count := layout.CountOf(content.Glyphs)
 	r.total = r.total.Plus(count)
-	if r.showsUnreadText(page, content) {
+	switch {
+	case r.showsUnreadText(page, content):
 		r.out.UnreadPage(number)
-	} else if count.Letters > 0 {
-		r.hasTypedPage = true
+		r.stamps[firstLetters(content.Glyphs)] = true
+	case count.Garbled() && count.All > maxStampGlyphs: // its letters are mere pictures too
+		r.out.UnreadPage(number)
+		fallthrough
+	default:
+		r.typed = append(r.typed, firstLetters(content.Glyphs))
 	}
 	r.document.Add(content)
 	return nil
+}
+
+func firstLetters(glyphs []layout.Glyph) string {
+	var letters []rune
+	for i := 0; i < len(glyphs) && len(letters) < 2*maxStampGlyphs; i++ {
+		if unicode.IsLetter(glyphs[i].Rune) {
+			letters = append(letters, glyphs[i].Rune)
+		}
+	}
+	return string(letters)
 }

@@ -13,16 +13,17 @@ import (
 )
 
 const (
-	// maxStampGlyphs is the most text that a scanner, a court or a library stamps on a page.
-	maxStampGlyphs = 400
-	// maxTitleGlyphs is the most that a title and a footer have.
-	maxTitleGlyphs = 100
+	// maxStampGlyphs is the most text that a scanner, a court or a library stamps on a page, besides its top and foot.
+	// maxTitleGlyphs is the most that a title or a caption has.
+	maxStampGlyphs = 200
+	maxTitleGlyphs = 80
 	// minOutlines is how many shapes a page with no text must have to be suspected of holding letters drawn as shapes.
 	minOutlines = 20
-	// maxPixels limits the pictures that are decoded for one document, and maxPagePixels for one page. A picture past
-	// either is taken to be of text.
-	maxPixels     = 200e6
-	maxPagePixels = 36e6
+	// maxPagePixels limits the pictures that are decoded for one page. Larger ones are taken to be of text.
+	maxPagePixels = 25e6
+	// maxPixels limits them for one document. Later ones are taken to be of text if an earlier one was, or if their page
+	// has none of its own.
+	maxPixels = 150e6
 )
 
 // FPDFPageObj_GetType's answers, and FPDFBitmap_CreateEx's format.
@@ -36,7 +37,7 @@ const (
 // showsUnreadText reports whether a page holds a picture of text: it has few characters of its own, a large picture,
 // and lines of print where those characters are not.
 func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
-	glyphs := len(content.Glyphs)
+	glyphs := bodyGlyphs(content)
 	if glyphs > maxStampGlyphs {
 		return false
 	}
@@ -47,11 +48,25 @@ func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
 	switch {
 	case !found.mayBeScan(glyphs, content.Box.Area()):
 		return false
-	case found.pixels > maxPagePixels, r.pixels > maxPixels:
+	case found.pixels > maxPagePixels:
 		return true
+	case r.pixels > maxPixels:
+		return glyphs == 0 || len(r.stamps) > 0
 	}
 	r.pixels += found.pixels + scan.Side*scan.Side
 	return r.drawnHasText(page, content)
+}
+
+// bodyGlyphs counts the upright glyphs between a page's top and its foot.
+func bodyGlyphs(content layout.Page) int {
+	count, margin := 0, (content.Box.Top-content.Box.Bottom)*scan.Margin
+	for i := range content.Glyphs {
+		g := &content.Glyphs[i]
+		if g.Angle == content.Angle && g.Baseline < content.Box.Top-margin && g.Baseline > content.Box.Bottom+margin {
+			count++
+		}
+	}
+	return count
 }
 
 // drawings sums up what a page holds besides text.

@@ -1,6 +1,9 @@
 package layout
 
-import "slices"
+import (
+	"slices"
+	"unicode"
+)
 
 // The widths of a gap in a row.
 const (
@@ -108,12 +111,20 @@ func (r row) isAmidProse(n int, nearby []row) bool {
 }
 
 // isJustified reports whether the gap before the nth word only stretches a line: it and its equals lead to a margin,
-// which a line that runs across the gap reaches too.
+// which another line reaches without a cell's edge at that gap.
 func (r row) isJustified(n int, nearby []row) bool {
+	w := r.words[n]
+	even := len(r.like(n, 1.05)) > 0 && unicode.IsLetter(r.glyphs[w.start].Rune)
+	aligned := func(other word) bool {
+		return abs(other.left-w.left) < 0.5 || abs(other.left+other.end-w.left-w.end) < 1
+	}
 	for last := n; last < min(len(r.words), n+maxStretchedWords); last++ {
-		atMargin := func(w word) bool { return w.right == w.end && abs(w.right-r.words[last].right) < 0.8 }
-		if slices.ContainsFunc(nearby, func(other row) bool { return other.bridges(r, n, 2) && slices.ContainsFunc(other.words, atMargin) }) {
-			return true
+		atMargin := func(other word) bool { return other.right == other.end && abs(other.right-r.words[last].right) < 0.8 }
+		for _, other := range nearby {
+			if len(other.words) <= maxNeighbours && slices.ContainsFunc(other.words, atMargin) &&
+				(other.bridges(r, n, 2) || (even && !slices.ContainsFunc(other.words, aligned))) {
+				return true
+			}
 		}
 		if !slices.Contains(r.like(last, 1.4), last+1) {
 			break

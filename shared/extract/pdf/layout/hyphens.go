@@ -9,7 +9,10 @@ import (
 	"tidegate/shared/extract/text"
 )
 
-const hyphenRunes = "-\u2010\u00AD"
+const (
+	softHyphen  = '\u00AD'
+	hyphenRunes = "-\u2010" + string(softHyphen)
+)
 
 // Two sizes of dictionary.
 const (
@@ -91,7 +94,7 @@ func (h hyphens) wrapped(lines []*line, i int) string {
 	}
 	stem := strings.TrimRight(l.text, hyphenRunes)
 	switch {
-	case l.hyphenated() && l.last() != '\u00AD':
+	case l.hyphenated() && l.last() != softHyphen:
 		left, right := halves(lines, i)
 		return stem + h.joint(left, right, isAddress(stem[strings.LastIndexByte(stem, ' ')+1:]))
 	case stem != l.text && stem != "" && !strings.HasSuffix(stem, " "), unspaced(l.last()) && unspaced(lines[i+1].first()):
@@ -133,13 +136,17 @@ func (h hyphens) isCompound(left, right string, inLongerCompound bool) bool {
 	switch {
 	case endings[right]:
 		return false
+	case inLongerCompound: // typesetters seldom break "up-to-date" but at its hyphens
+		return areWords(left, right) || !isWord(left+right, deskWord)
 	case !areWords(left, right):
 		// A name or a term of the document's own makes compounds too.
 		isTerm := func(half string) bool { return len(half) > 3 && (h.words[half] || english.Known(half)) }
 		unbroken := !h.breaksWords && len(left) > 2 && len(right) > 3 && isWord(right, commonWord)
-		return !english.Known(left+right) && (inLongerCompound || unbroken || (isTerm(left) && isTerm(right) && (isWord(left, deskWord) || isWord(right, deskWord))))
-	case !english.Known(left + right), inLongerCompound: // typesetters break "up-to-date" only at its hyphens
+		return !english.Known(left+right) && (unbroken || (isTerm(left) && isTerm(right) && (isWord(left, deskWord) || isWord(right, deskWord))))
+	case !english.Known(left + right):
 		return true
+	case left == "non": // the dictionary has hundreds of these in one word, which most writers hyphenate
+		return right != "sense"
 	case h.breaksWords:
 		return !isWord(left+right, deskWord) && !prefixes[left]
 	}

@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	digits  = "0123456789"
 	bullets = "•‣⁃⦁♦→⇒☐"
 	// doubtfulBullets may also begin a line of a sentence. Word's second level is the letter o.
 	doubtfulBullets = "o-–—−*·∙§>"
@@ -47,12 +48,13 @@ func joinLabels(lines []*line) []*line {
 			continue
 		}
 		item := all.after(l, 0.4)
+		drawnNext := i+1 < len(lines) && lines[i+1] == item
 		switch {
 		case item == nil, item.left-l.right > stretchedGap*item.size, unicode.IsDigit(item.first()) && !isSign(l.text):
 			gone[l] = isSign(l.text) && isBullet(l.first())
-		case isSign(l.text):
-			item.opens, gone[l] = true, true
-		case i+1 < len(lines) && lines[i+1] == item && (l.tag.Cell == 0 || l.tag.Cell == item.tag.Cell):
+		case isSign(l.text): // one that is far off may be a tick in the cell before
+			item.opens, gone[l] = item.opens || item.left-l.right < wideGap*item.size || (drawnNext && level(l, item)), true
+		case drawnNext && (l.tag.Cell == 0 || l.tag.Cell == item.tag.Cell):
 			item.text, item.left, item.opens, gone[l] = l.text+" "+item.text, l.left, true, true
 		}
 	}
@@ -76,7 +78,8 @@ func markItems(lines []*line) {
 	}
 	items := map[column]int{}
 	for _, l := range lines {
-		if c, labelled := columnOf(l); labelled {
+		c, labelled := columnOf(l)
+		if labelled {
 			items[c]++
 		}
 	}
@@ -118,7 +121,7 @@ func precedes(a, b string) bool {
 }
 
 func isDigits(s string, most int) bool {
-	return s != "" && len(s) <= most && strings.Trim(s, "0123456789") == ""
+	return s != "" && len(s) <= most && strings.Trim(s, digits) == ""
 }
 
 // withoutLineNumbers drops the numbers in a margin: a column of them that rises evenly, beside sentences that run on.

@@ -136,7 +136,8 @@ func (b Box) Turned(angle int) Box {
 // AngleOf returns the Angle of writing that advances by x and y. The slight slant of a scan's OCR layer is ignored.
 func AngleOf(x, y float64) int {
 	angle := math.Atan2(y, x) * 180 / math.Pi
-	if square := 90 * math.Round(angle/90); math.Abs(angle-square) < 5 {
+	square := 90 * math.Round(angle/90)
+	if math.Abs(angle-square) < 5 {
 		angle = square
 	}
 	return (int(math.Round(angle))%360 + 360) % 360
@@ -157,7 +158,7 @@ func MainAngle(glyphs []Glyph) int {
 }
 
 // A Count sums up some text.
-type Count struct{ All, Letters, Unprintable int }
+type Count struct{ All, Unprintable int }
 
 // CountOf counts the glyphs, and the spaces between them.
 func CountOf(glyphs []Glyph) Count {
@@ -168,10 +169,7 @@ func CountOf(glyphs []Glyph) Count {
 		if g.Space != NoSpace {
 			c.All++
 		}
-		switch {
-		case unicode.IsLetter(g.Rune):
-			c.Letters++
-		case g.Rune == unicode.ReplacementChar, unicode.IsControl(g.Rune):
+		if g.Rune == unicode.ReplacementChar || unicode.IsControl(g.Rune) {
 			c.Unprintable++
 		}
 	}
@@ -180,7 +178,7 @@ func CountOf(glyphs []Glyph) Count {
 
 // Plus returns the sum of two counts.
 func (c Count) Plus(other Count) Count {
-	return Count{c.All + other.All, c.Letters + other.Letters, c.Unprintable + other.Unprintable}
+	return Count{c.All + other.All, c.Unprintable + other.Unprintable}
 }
 
 // Garbled reports whether the text is glyph numbers rather than letters, which shows in a tenth being unprintable.

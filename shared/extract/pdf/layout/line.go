@@ -73,9 +73,12 @@ func spell(glyphs []Glyph) string {
 		if i > 0 && g.Space != NoSpace {
 			s.WriteByte(' ')
 		}
-		if g.Pictorial && g.Rune <= unicode.MaxLatin1 {
+		switch {
+		case g.Pictorial && g.Rune <= unicode.MaxLatin1:
 			s.WriteRune(symbolArea + g.Rune)
-		} else {
+		case g.Rune == softHyphen && i+1 < len(glyphs) && glyphs[i+1].Left > g.Left+0.15*g.Size:
+			s.WriteByte('-') // it is drawn, so it is a plain one
+		default:
 			s.WriteRune(g.Rune)
 		}
 	}
@@ -103,12 +106,17 @@ func (l *line) endsSentence() bool {
 	return strings.ContainsRune(".!?:。", r)
 }
 
-// leadingWords are those that no sentence, heading or cell ends with.
-var leadingWords = text.SetOf("a an the of to and or for by with from at as that its their our your is are was were &")
+// leadingWords are those that a sentence, a heading or a cell hardly ever ends with. An item may end with "and".
+var leadingWords = text.SetOf("a an the of to for by with from at as that its their our your is are was were &")
 
 // dangles reports whether the line cannot be the end of anything.
 func (l *line) dangles() bool {
-	return l.last() == ',' || l.hyphenated() || leadingWords[l.text[strings.LastIndexByte(l.text, ' ')+1:]]
+	return l.last() == ',' || l.hyphenated() || l.endsWithLeadingWord()
+}
+
+func (l *line) endsWithLeadingWord() bool {
+	space := strings.LastIndexByte(l.text, ' ')
+	return space > 0 && leadingWords[l.text[space+1:]]
 }
 
 // hyphenated reports whether the line ends with a letter and a hyphen.
@@ -136,7 +144,8 @@ func carriesOn(a, b *line) bool {
 // wouldFit reports whether the first word of l would easily have fitted in room, so that no wrapping put it there.
 func wouldFit(l *line, room float32) bool {
 	word := l.text
-	if end := strings.IndexFunc(word, func(r rune) bool { return r == ' ' || unspaced(r) }); end >= 0 {
+	end := strings.IndexFunc(word, func(r rune) bool { return r == ' ' || unspaced(r) })
+	if end >= 0 {
 		word = word[:end]
 	}
 	perCharacter := (l.right - l.left) / float32(utf8.RuneCountInString(l.text))

@@ -13,7 +13,7 @@ import (
 
 var (
 	footnoteMark = regexp.MustCompile(`^[\[(]?(\d{1,3}|[*†‡§¶∗]+|[a-z]|[ivx]{2,5})([,–-](\d{1,3}|[*†‡§¶∗]+|[a-z]))*[\]),]?$`)
-	// units are what a raised number is a power of, besides a digit or a single letter.
+	// units are what a raised number is a power of, besides a single letter.
 	units       = text.SetOf("mm cm dm km ft yd mi")
 	raisedDigit = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
 )
@@ -22,7 +22,7 @@ var (
 type footnoteMarks map[string]bool
 
 // remove drops the marks that are raised above a line of the given style, and reports whether the line
-// began with one. A power is written in raised digits, so that 10³ is not 103. An ordinal's ending stays as it is.
+// began with one. A number's power is written in raised digits, so that 10³ is not 103; 3rd and m2 stay as they are.
 func (m footnoteMarks) remove(glyphs []Glyph, main Style) (kept []Glyph, beganWithMark bool) {
 	isRaised := func(g *Glyph) bool { return g.Size < 0.9*main.Size && g.Baseline > main.Baseline+0.15*main.Size }
 	for i := 0; i < len(glyphs); i++ {
@@ -38,10 +38,10 @@ func (m footnoteMarks) remove(glyphs []Glyph, main Style) (kept []Glyph, beganWi
 		case raised == "TM" || raised == "SM":
 			glyphs[i].Rune = map[string]rune{"TM": '™', "SM": '℠'}[raised]
 			glyphs = slices.Delete(glyphs, i+1, end)
-		case takesPower(base):
+		case strings.TrimRight(base, digits) != base && !year.MatchString(base):
 			raiseDigits(glyphs[i:end])
 			i = end
-		case !footnoteMark.MatchString(raised):
+		case endsWithUnit(base), !footnoteMark.MatchString(raised):
 			i = end
 		default:
 			if end < len(glyphs) && unicode.IsLetter(glyphs[end].Rune) {
@@ -81,15 +81,15 @@ func wordBefore(glyphs []Glyph, i int) string {
 
 var year = regexp.MustCompile(`^\(?(19|20)\d\d$`)
 
-func takesPower(word string) bool {
+func endsWithUnit(word string) bool {
 	unit := word[strings.LastIndexFunc(word, func(r rune) bool { return r < unicode.MaxASCII && !unicode.IsLetter(r) })+1:]
-	endsInDigit := strings.TrimRight(word, "0123456789") != word
-	return (endsInDigit && !year.MatchString(word)) || units[unit] || (len([]rune(unit)) == 1 && unicode.IsLetter([]rune(unit)[0]))
+	return units[unit] || (len([]rune(unit)) == 1 && unicode.IsLetter([]rune(unit)[0]))
 }
 
 func raiseDigits(glyphs []Glyph) {
 	for i := range glyphs {
-		switch g := &glyphs[i]; {
+		g := &glyphs[i]
+		switch {
 		case g.Rune >= '0' && g.Rune <= '9':
 			g.Rune = raisedDigit[g.Rune-'0']
 		case g.Rune == '-' || g.Rune == '−':
@@ -127,7 +127,8 @@ func splitAtLeaders(l *line) []*line {
 			from = at[2]
 		}
 		rest := line{text: l.text[from:]}
-		switch next := rest.first(); {
+		next := rest.first()
+		switch {
 		case next == ',':
 			words.WriteString(" " + check.Omitted)
 		case unicode.IsLower(next) && !romanNumber.MatchString(rest.text):

@@ -15,7 +15,8 @@ const maxPitch = 2.6
 func readingOrder(lines []*line) []*line {
 	all := ladderOf(lines)
 	for _, l := range lines {
-		if next := all.after(l, 0.4); next != nil {
+		next := all.after(l, 0.4)
+		if next != nil {
 			l.beside, next.beside = true, true
 		}
 	}
@@ -181,10 +182,10 @@ func wrapsTo(a, b *line, all ladder) bool {
 	if !aligned || !sameSize(a, b) || b.opens || a.closes || a.tag.Cell != b.tag.Cell || wouldFit(b, b.right-a.right) {
 		return false
 	}
-	close := a.baseline-b.baseline < 1.45*a.size
+	tight := a.baseline-b.baseline < 1.45*a.size
 	startsRow := func(l *line) bool { // as a cell that begins with a capital beside b does
 		return l != b && level(l, b) && !unicode.IsLower(l.first())
 	}
 	newRow := slices.ContainsFunc(all.between(b.baseline+b.size, b.baseline-b.size), startsRow)
-	return (a.dangles() && a.words() > 1 && (close || !newRow)) || (carriesOn(a, b) && close && (a.words() >= 4 || !newRow && a.words() > 1))
+	return (a.dangles() && a.words() > 1 && (tight || !newRow)) || (carriesOn(a, b) && tight && (a.words() >= 4 || (!newRow && a.words() == 3)))
 }

@@ -93,7 +93,7 @@ func paragraphsOf(lines []*line, style body) []*paragraph {
 
 func (style body) follows(a, b *line) bool {
 	drop, pitch := a.baseline-b.baseline, 1.2*style.pitch
-	if a.words() >= 3 && (carriesOn(a, b) || a.tag.Paragraph != 0 && a.tag.Paragraph == b.tag.Paragraph && !a.endsSentence()) {
+	if a.words() >= 3 && (carriesOn(a, b) || a.dangles() || a.tag.Paragraph != 0 && a.tag.Paragraph == b.tag.Paragraph && !a.endsSentence()) {
 		pitch = max(pitch, 1.7) // a passage may be set more loosely than the body
 	}
 	inColumn := overlap(a, b) || (a.angle == b.angle && !a.beside && !b.beside && max(a.left-b.right, b.left-a.right) < 4*a.size)
@@ -117,7 +117,7 @@ func wraps(a, b *line, margin float32) bool {
 	switch {
 	case a.closes, b.opens:
 		return false
-	case carriesOn(a, b), a.hyphenated():
+	case carriesOn(a, b), a.hyphenated(), a.endsWithLeadingWord():
 		return true
 	case a.tag.Paragraph != b.tag.Paragraph && (a.endsSentence() || a.tag.Heading != b.tag.Heading):
 		return false
@@ -148,7 +148,7 @@ func (style body) isHeading(p *paragraph) bool {
 		return false
 	}
 	bold := first.bold && p.last().bold && !style.bold && !style.taggedHeadings && !first.beside && !first.closes && first.size > 0.95*style.size
-	return first.size > 1.15*style.size || bold
+	return first.size > 1.15*style.size || (first.marginal && first.size > 1.08*style.size) || bold
 }
 
 var caption = regexp.MustCompile(`^(Figure|Fig\.|Table|Chart|Photo|Exhibit) [A-Z]?[\d-]`)
@@ -197,7 +197,7 @@ func restOf(p *paragraph, following []*paragraph) int {
 				return i
 			}
 			return -1
-		case p.heading, !p.breaksOff(4):
+		case p.heading, !p.breaksOff(4) && !a.endsWithLeadingWord():
 			return -1
 		case !sameSize(a, b), caption.MatchString(b.text), b.marginal && len(q.lines) == 1 && !b.endsSentence():
 			passed = passed || !b.marginal || q.heading
@@ -238,5 +238,7 @@ func resumesWithCapital(p, q *paragraph, passed bool) bool {
 		return false
 	}
 	turns := a.page != b.page || (atTopOfNextColumn(a, b) && a.tag.Cell == b.tag.Cell && b.baseline > a.baseline+3*a.size)
-	return turns && (a.dangles() || (!passed && len(p.lines) > 1 && p.breaksOff(5) && (b.words() >= 4 || len(q.lines) > 2 || b.endsSentence())))
+	// Text that wraps around a picture may go on well below it.
+	drops := overlap(a, b) && b.baseline < a.baseline && !a.beside && !b.beside && len(p.lines) > 1 && p.full && !passed
+	return (drops && a.endsWithLeadingWord()) || turns && (a.dangles() || (!passed && len(p.lines) > 1 && p.breaksOff(5) && (b.words() >= 4 || len(q.lines) > 2 || b.endsSentence())))
 }

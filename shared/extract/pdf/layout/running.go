@@ -28,7 +28,8 @@ func removeRunningText(pages []page, bodySize float32) {
 				continue
 			}
 			for _, s := range sightings(l, p.box) {
-				if on := seen[s]; len(on) == 0 || on[len(on)-1] != l.page {
+				on := seen[s]
+				if len(on) == 0 || on[len(on)-1] != l.page {
 					seen[s] = append(on, l.page)
 				}
 			}
@@ -38,6 +39,7 @@ func removeRunningText(pages []page, bodySize float32) {
 	for i, p := range pages {
 		for _, l := range p.lines {
 			s, runs := runningAs(l, p.box, seen, len(pages), bodySize)
+			l.aside = l.aside || (l.marginal && pageLabel.MatchString(l.text))
 			if runs {
 				l.aside = true
 				gone[l] = gone[l] || wordings[s.wording] || isPageNumber(l.text)
@@ -59,7 +61,7 @@ func markMargins(p page, gone map[*line]bool) {
 			if i == 1 && standsApart && isPageNumber(outer.text) {
 				gone[outer] = true
 			}
-			if abs(outer.baseline-edge) > margin*(p.box.Top-p.box.Bottom) && !(count == 1 && edge == p.box.Bottom) {
+			if abs(outer.baseline-edge) > margin*(p.box.Top-p.box.Bottom) {
 				break
 			}
 			if standsApart {
@@ -75,6 +77,8 @@ func markMargins(p page, gone map[*line]bool) {
 		slices.Reverse(rows)
 	}
 }
+
+var pageLabel = regexp.MustCompile(`^(?i)page \d+( of \d+)?$`)
 
 func isPageNumber(s string) bool {
 	s = strings.Trim(s, "-–—|[] ")
@@ -103,7 +107,8 @@ func sightings(l *line, page Box) []sighting {
 	const mostNumbers = 8
 	for _, at := range numeral.FindAllStringIndex(l.text, mostNumbers) {
 		s, count := all[0], "roman"
-		if n, err := strconv.Atoi(l.text[at[0]:at[1]]); err == nil {
+		n, err := strconv.Atoi(l.text[at[0]:at[1]])
+		if err == nil {
 			count = strconv.Itoa(n - l.page)
 		}
 		s.wording = l.text[:at[0]] + "\x00" + count + "\x00" + l.text[at[1]:]
@@ -118,8 +123,13 @@ func runningAs(l *line, box Box, seen map[sighting][]int, pages int, bodySize fl
 		return sighting{}, false
 	}
 	// What looks like a heading or a sentence of the body may simply be said twice.
-	likeBody := l.size > 1.15*bodySize || (l.size > 0.95*bodySize && l.last() == '.') || !(l.marginal || l.aside)
-	for _, s := range sightings(l, box) {
+	large := l.size > 1.15*bodySize
+	likeBody := large || (l.size > 0.95*bodySize && l.last() == '.') || (!l.marginal && !l.aside)
+	all := sightings(l, box)
+	if (large || (l.bold && l.size > 0.95*bodySize && l.baseline > (box.Top+box.Bottom)/2)) && !isPageNumber(l.text) && !pageLabel.MatchString(l.text) {
+		all = all[:1] // "Chapter 2" may happen to be on page 2
+	}
+	for _, s := range all {
 		count, nearby := 0, false
 		for _, height := range [...]int{s.height - 1, s.height, s.height + 1} {
 			on := seen[sighting{s.wording, s.size, height}]

@@ -11,6 +11,9 @@ import (
 // Side is the length, in pixels, that a picture's longer side should have. The sizes below assume it.
 const Side = 1200
 
+// Margin is the share of a page's height, at its top and at its foot, where a letterhead or a slide's design has print.
+const Margin = 0.08
+
 const (
 	// The picture is examined in strips, so that neither columns nor a slight slant blur its lines.
 	stripWidth = 80
@@ -32,10 +35,9 @@ func Paper(picture *image.Gray) color.Gray {
 	return color.Gray{Y: uint8(slices.Index(counts, slices.Max(counts)))}
 }
 
-// HasText reports whether a page shows lines of print, upright or on their side. Its top and its foot are left
-// out, as a letterhead or a slide's design has print there.
+// HasText reports whether a page shows lines of print, upright or on their side. Its margins do not count.
 func HasText(page *image.Gray) bool {
-	trimmed, margin := page.Rect, page.Rect.Dy()/12
+	trimmed, margin := page.Rect, int(float64(page.Rect.Dy())*Margin)
 	trimmed.Min.Y, trimmed.Max.Y = trimmed.Min.Y+margin, trimmed.Max.Y-margin
 	picture := page.SubImage(trimmed).(*image.Gray)
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
