@@ -45,7 +45,7 @@ type Document struct {
 	// Aliases are other names of its file, which the configuration's patterns match as they do its key.
 	Aliases []string `json:"-"`
 
-	// ContentHash identifies the file's bytes, by which a renamed file is known.
+	// ContentHash is the SHA-256 of the file, by which a renamed file is known.
 	ContentHash string    `json:"content_hash,omitempty"`
 	Version     string    `json:"version,omitempty"`
 	Modified    time.Time `json:"modified,omitzero"`
@@ -114,9 +114,6 @@ const (
 func NewDocument(key string) Document {
 	return Document{Key: key, Status: check.StatusPending, Page: PagePath(key), Scores: check.Scores{}, Findings: []Finding{}}
 }
-
-// HashContent returns the ContentHash of a file.
-func HashContent(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // Regression reports whether a finding is one that its checker's previous result did not have. A first check has none.
 func (d Document) Regression(f Finding) bool {

@@ -42,7 +42,7 @@ func (r Rules) accepts(f check.Finding) bool {
 		return false
 	}
 	word := straight(Word(f))
-	return r.words.has(word) || r.words.has(strings.TrimSuffix(word, "'s"))
+	return r.words.has(word) || r.words.has(strings.TrimSuffix(strings.TrimSuffix(word, "'s"), "'S"))
 }
 
 var (

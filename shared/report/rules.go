@@ -103,27 +103,11 @@ func (r Rules) addResult(d *Document, o Outcome) {
 	previous := cmp.Or(o.Previous, &check.Result{})
 	shown, ignored := r.sift(*d, o.Checker, o.Current.Findings)
 	before, _ := r.sift(*d, o.Checker, previous.Findings)
-	d.Findings = append(d.Findings, Compare(before, shown)...)
+	d.Findings = interleave(d.Findings, Compare(before, shown))
 	d.Ignored = append(d.Ignored, ignored...)
 	if o.Checker == silvertext {
 		d.Scores, d.ScoreChanges = present(o.Current.Scores), scoreChanges(previous.Scores, o.Current.Scores)
 	}
-}
-
-// byPlace orders findings by page, line and column. Those that have none come first, as they were given.
-func byPlace(a, b check.Finding) int {
-	x, y := a.Location, b.Location
-	return cmp.Or(x.Page-y.Page, x.Line-y.Line, x.Column-y.Column)
-}
-
-func openFirst(a, b Finding) int {
-	switch {
-	case (a.Change == Fixed) == (b.Change == Fixed):
-		return byPlace(a.Finding, b.Finding)
-	case a.Change == Fixed:
-		return 1
-	}
-	return -1
 }
 
 // worstCheckFirst orders the statuses that a check can have.

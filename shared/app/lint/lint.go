@@ -4,8 +4,10 @@ package lint
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -155,6 +157,7 @@ func (c checker) check(ctx context.Context, f file) (Result, error) {
 		d.Status, d.Reason = check.StatusSkipped, err.Error()
 	case errors.As(err, new(*extract.Unreadable)):
 		d.Status, d.Reason = check.StatusUnreadable, err.Error()
+		d.ContentHash = hashFile(f.Key) // so that it is known when it is renamed
 	case err != nil:
 		d.Status, d.Reason = check.StatusError, err.Error()
 	default:
@@ -162,7 +165,7 @@ func (c checker) check(ctx context.Context, f file) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		d.ContentHash, d.UnreadPages = report.HashContent(data), found.UnreadPages
+		d.ContentHash, d.UnreadPages = fmt.Sprintf("%x", sha256.Sum256(data)), found.UnreadPages
 		if found.Unreadable != "" {
 			d.Status, d.Reason = check.StatusUnreadable, found.Unreadable
 		}
@@ -190,4 +193,18 @@ func (c checker) read(f file) ([]byte, error) {
 		return nil, err
 	}
 	return os.ReadFile(f.Key)
+}
+
+// hashFile returns the ContentHash of a file that may be too large to hold, or "" if it cannot be read.
+func hashFile(path string) string {
+	content, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer content.Close()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, content); err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }
