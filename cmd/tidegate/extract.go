@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"tidegate/shared/app/builtin"
+	"tidegate/shared/config"
 	"tidegate/shared/extract"
 	"tidegate/shared/report"
 )
@@ -66,7 +67,7 @@ func (c extractCommand) text(ctx context.Context, out *console) (extracted, erro
 	}
 	readers := openReaders(out)
 	defer readers.Close()
-	found, err := readers.Inspect(ctx, name, data, builtin.Settings{})
+	found, err := readers.Inspect(ctx, name, data, builtin.Settings{Prose: config.Prose{Enabled: config.Off}})
 	if found.Unreadable != "" {
 		err = &extract.Unreadable{Reason: found.Unreadable}
 	}
