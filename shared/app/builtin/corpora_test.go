@@ -1,0 +1,36 @@
+//go:build corpora
+
+package builtin_test
+
+import (
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/app/builtin"
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+	"tidegate/shared/extract/extracttest"
+	"tidegate/shared/extract/reader"
+)
+
+func TestTheSmallestFunctionInspectsEveryGovernmentFileFromAColdStart(t *testing.T) {
+	names := extracttest.Must(filepath.Glob("../../../../shared/corpora/government/*/*"))
+	if len(names) == 0 {
+		t.Skip("the corpora are not beside the repository")
+	}
+	var told atomic.Int32
+	readers := reader.NewPool(reader.Options{CacheDir: t.TempDir(), Memory: 512 << 20, GettingReady: func() { told.Add(1) }})
+	defer readers.Close()
+	for _, name := range names {
+		found, err := readers.Inspect(t.Context(), name, extracttest.Must(os.ReadFile(name)), builtin.For(config.Default(), false))
+		require.NoError(t, err, name)
+		assert.False(t, found.OverLimit, name)
+		assert.Equal(t, check.StatusChecked, found.Verdicts["accessibility"].Status, name)
+	}
+	require.EqualValues(t, 1, told.Load())
+}
