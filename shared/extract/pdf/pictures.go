@@ -17,6 +17,8 @@ const (
 	// maxTitleGlyphs is the most that a title or a caption has.
 	maxStampGlyphs = 200
 	maxTitleGlyphs = 80
+	// A cover has at least minCoverGlyphs of titleSize points, which is more than "RECEIVED" or "Exhibit 12" has.
+	minCoverGlyphs, titleSize = 14, 16
 	// minOutlines is how many shapes a page with no text must have to be suspected of holding letters drawn as shapes.
 	minOutlines = 20
 	// maxPagePixels limits the pictures that are decoded for one page. Larger ones are taken to be of text.
@@ -26,18 +28,19 @@ const (
 	maxPixels = 150e6
 )
 
-// FPDFPageObj_GetType's answers, and FPDFBitmap_CreateEx's format.
+// FPDFPageObj_GetType's answers, a format of bitmap, and a flag that draws pictures faster.
 const (
 	pathObject  = 2
 	imageObject = 3
 	formObject  = 5
 	greyBitmap  = 1
+	noSmoothing = 0x2000
 )
 
 // showsUnreadText reports whether a page holds a picture of text: it has few characters of its own, a large picture,
 // and lines of print where those characters are not.
 func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
-	glyphs := bodyGlyphs(content)
+	glyphs, large := bodyGlyphs(content)
 	if glyphs > maxStampGlyphs {
 		return false
 	}
@@ -48,6 +51,8 @@ func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
 	switch {
 	case !found.mayBeScan(glyphs, content.Box.Area()):
 		return false
+	case large >= minCoverGlyphs && found.largest >= 0.8*content.Box.Area():
+		return false // a title is set over the picture, so this is a cover or a slide
 	case found.pixels > maxPagePixels:
 		return true
 	case r.pixels > maxPixels:
@@ -57,16 +62,19 @@ func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
 	return r.drawnHasText(page, content)
 }
 
-// bodyGlyphs counts the upright glyphs between a page's top and its foot.
-func bodyGlyphs(content layout.Page) int {
-	count, margin := 0, (content.Box.Top-content.Box.Bottom)*scan.Margin
+// bodyGlyphs counts the upright glyphs between a page's top and its foot, and those of them that are large.
+func bodyGlyphs(content layout.Page) (count, large int) {
+	margin := (content.Box.Top - content.Box.Bottom) * scan.Margin
 	for i := range content.Glyphs {
 		g := &content.Glyphs[i]
 		if g.Angle == content.Angle && g.Baseline < content.Box.Top-margin && g.Baseline > content.Box.Bottom+margin {
 			count++
+			if g.Size >= titleSize {
+				large++
+			}
 		}
 	}
-	return count
+	return count, large
 }
 
 // drawings sums up what a page holds besides text.
@@ -119,7 +127,7 @@ func (r *reader) drawnHasText(page int32, content layout.Page) bool {
 	}
 	const white = -1
 	r.call("FPDFBitmap_FillRect", bitmap, 0, 0, width, height, white)
-	r.call("FPDF_RenderPageBitmap", bitmap, page, 0, 0, width, height, 0, 0)
+	r.call("FPDF_RenderPageBitmap", bitmap, page, 0, 0, width, height, 0, noSmoothing)
 	stride := r.call("FPDFBitmap_GetStride", bitmap)
 	drawn := &image.Gray{
 		Pix:    r.bytes(r.call("FPDFBitmap_GetBuffer", bitmap), stride*height),

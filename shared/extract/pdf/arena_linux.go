@@ -1,5 +1,3 @@
-//go:build unix
-
 package pdf
 
 import "syscall"
@@ -7,6 +5,9 @@ import "syscall"
 // reserve takes the memory from the system, so that Go's collector neither counts it nor keeps it.
 func (a *arena) reserve() (err error) {
 	a.buf, err = syscall.Mmap(-1, 0, maxPDFiumBytes, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err == nil {
+		_ = syscall.Madvise(a.buf, syscall.MADV_HUGEPAGE) // it only saves time
+	}
 	return err
 }
 
