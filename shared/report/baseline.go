@@ -32,6 +32,7 @@ type Baseline struct {
 // Earlier is a document in a baseline.
 type Earlier struct {
 	Status      check.Status
+	Reason      string
 	ContentHash string
 	// Results holds the result of each checker that had one, by its name.
 	Results map[string]EarlierResult
@@ -114,7 +115,7 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 				return nil, fmt.Errorf(notReport+": the hash of %q is %q", check.Line(d.Key, maxText), check.Line(c.Hash, maxText))
 			}
 		}
-		b.Documents[d.Key] = Earlier{d.Status, d.ContentHash, d.results(), d.History}
+		b.Documents[d.Key] = Earlier{d.Status, d.Reason, d.ContentHash, d.results(), d.History}
 		if content := cmp.Or(d.ContentHash, d.Hash); content != "" {
 			b.keys[content] = append(b.keys[content], d.Key)
 		}

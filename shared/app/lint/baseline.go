@@ -41,8 +41,9 @@ func newBaseline(b *report.Baseline, folders []string) baseline {
 	return found
 }
 
-// find returns what a file was, and whether the baseline has it under this name or, if it was renamed, another.
-func (b baseline) find(f file, contentHash string) (report.Earlier, bool) {
+// find returns what a file was, under this name or, if it was renamed, another. It is zero for a new file.
+func (b baseline) find(f file, contentHash string) report.Earlier {
 	d := report.Document{Key: b.keys[f.aliases[0]], ContentHash: contentHash}
-	return b.Find(d, func(key string) bool { return b.remains[key] })
+	earlier, _ := b.Find(d, func(key string) bool { return b.remains[key] })
+	return earlier
 }

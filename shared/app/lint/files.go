@@ -25,9 +25,8 @@ type file struct {
 
 // wanted reports whether one of the file's names is included, and none is excluded.
 func (f file) wanted(c config.Documents) bool {
-	included, allowed := c, c
-	included.Exclude, allowed.Include = nil, config.Default().Documents.Include
-	return slices.ContainsFunc(f.aliases, included.Wants) && !slices.ContainsFunc(f.aliases, func(name string) bool { return !allowed.Wants(name) })
+	includes, excludes := config.Documents{Include: c.Include}, config.Documents{Include: c.Exclude}
+	return slices.ContainsFunc(f.aliases, includes.Wants) && !slices.ContainsFunc(f.aliases, excludes.Wants)
 }
 
 // list returns the files at the paths, each once and in the order given, and those of the paths that are folders.

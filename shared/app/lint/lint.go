@@ -4,12 +4,8 @@ package lint
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
-	"os"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -17,8 +13,6 @@ import (
 	"tidegate/shared/app/builtin"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/engine/intake"
-	"tidegate/shared/extract"
 	"tidegate/shared/extract/reader"
 	"tidegate/shared/report"
 	"tidegate/shared/store/blob"
@@ -44,15 +38,15 @@ type Lint struct {
 type Result struct {
 	// Document has every finding. No threshold applies to it.
 	report.Document
-	// Earlier is its status in the baseline, or empty if it is not there.
-	Earlier check.Status
+	// earlier is what it was in the baseline. It is zero if it was not there.
+	earlier report.Earlier
 }
 
 // News returns the document with only what the baseline lacks, which is everything if there is no baseline.
 func (r Result) News() report.Document {
 	d := r.Document
 	d.Findings = slices.DeleteFunc(slices.Clone(d.Findings), func(f report.Finding) bool { return f.Change != report.New })
-	if d.Status == check.StatusUnreadable && r.Earlier == check.StatusUnreadable {
+	if d.Status == r.earlier.Status && (d.Status == check.StatusUnreadable || d.Status == check.StatusChecked && d.Reason == r.earlier.Reason) {
 		d.Status, d.Reason = check.StatusChecked, ""
 	}
 	return d
@@ -75,7 +69,7 @@ func (l Lint) Run(ctx context.Context, each func(Result) error) (notices []strin
 	ignores, known := c.rules.NewIgnoreUse(), false
 	err = c.inOrder(ctx, files, func(f file, r Result) error {
 		ignores.Add(r.Document)
-		known = known || r.Earlier != ""
+		known = known || r.earlier.Status != ""
 		if f.named && r.Status == check.StatusSkipped && len(r.Checks) == 0 {
 			notices = append(notices, fmt.Sprintf("%s is skipped: %s", r.Key, r.Reason))
 		}
@@ -144,67 +138,4 @@ func receive[T any](ctx context.Context, from <-chan T) (value T, err error) {
 	case <-ctx.Done():
 	}
 	return value, context.Cause(ctx)
-}
-
-// check reads one file, and compares its findings with the baseline's. An error blames no file.
-func (c checker) check(ctx context.Context, f file) (Result, error) {
-	d := report.NewDocument(f.Key)
-	d.Page, d.Aliases = "", f.aliases
-	var found check.Inspection
-	data, err := c.read(f)
-	switch {
-	case errors.As(err, new(*extract.Unsupported)):
-		d.Status, d.Reason = check.StatusSkipped, err.Error()
-	case errors.As(err, new(*extract.Unreadable)):
-		d.Status, d.Reason = check.StatusUnreadable, err.Error()
-		d.ContentHash = hashFile(f.Key) // so that it is known when it is renamed
-	case err != nil:
-		d.Status, d.Reason = check.StatusError, err.Error()
-	default:
-		found, err = c.Inspector.Inspect(ctx, f.Key, data, c.settings)
-		if err != nil {
-			return Result{}, err
-		}
-		d.ContentHash, d.UnreadPages = fmt.Sprintf("%x", sha256.Sum256(data)), found.UnreadPages
-		if found.Unreadable != "" {
-			d.Status, d.Reason = check.StatusUnreadable, found.Unreadable
-		}
-	}
-
-	earlier, _ := c.baseline.find(f, d.ContentHash)
-	var outcomes []report.Outcome
-	for _, name := range slices.Sorted(maps.Keys(found.Verdicts)) {
-		verdict := found.Verdicts[name]
-		outcomes = append(outcomes, report.Outcome{
-			Checker: name, Check: report.Check{Status: verdict.Status, Reason: verdict.Reason},
-			Current: &verdict.Result, Previous: earlier.Previous(name),
-		})
-	}
-	c.rules.AssessDocument(&d, outcomes...)
-	return Result{d, earlier.Status}, nil
-}
-
-// read returns a file's content, or why it is not worth reading.
-func (c checker) read(f file) ([]byte, error) {
-	if !f.wanted(c.Config.Documents) {
-		return nil, &extract.Unsupported{Reason: "documents.include or documents.exclude leaves it out"}
-	}
-	if err := intake.Refuse(f.Object); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(f.Key)
-}
-
-// hashFile returns the ContentHash of a file that may be too large to hold, or "" if it cannot be read.
-func hashFile(path string) string {
-	content, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer content.Close()
-	sum := sha256.New()
-	if _, err := io.Copy(sum, content); err != nil {
-		return ""
-	}
-	return fmt.Sprintf("%x", sum.Sum(nil))
 }

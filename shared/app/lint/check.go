@@ -1,0 +1,80 @@
+package lint
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"tidegate/shared/check"
+	"tidegate/shared/engine/intake"
+	"tidegate/shared/extract"
+	"tidegate/shared/report"
+)
+
+// check reads one file, and compares its findings with the baseline's. An error blames no file.
+func (c checker) check(ctx context.Context, f file) (Result, error) {
+	d := report.NewDocument(f.Key)
+	d.Page, d.Aliases = "", f.aliases
+	var found check.Inspection
+	data, err := c.read(f)
+	switch {
+	case errors.As(err, new(*extract.Unsupported)):
+		d.Status, d.Reason = check.StatusSkipped, err.Error()
+	case errors.As(err, new(*extract.Unreadable)):
+		d.Status, d.Reason = check.StatusUnreadable, err.Error()
+		d.ContentHash = hashFile(f.Key) // so that it is known when it is renamed
+	case err != nil:
+		d.Status, d.Reason = check.StatusError, err.Error()
+	default:
+		found, err = c.Inspector.Inspect(ctx, f.Key, data, c.settings)
+		if err != nil {
+			return Result{}, err
+		}
+		d.ContentHash, d.UnreadPages = fmt.Sprintf("%x", sha256.Sum256(data)), found.UnreadPages
+		if found.Unreadable != "" {
+			d.Status, d.Reason = check.StatusUnreadable, found.Unreadable
+		}
+	}
+
+	earlier := c.baseline.find(f, d.ContentHash)
+	var outcomes []report.Outcome
+	for _, name := range slices.Sorted(maps.Keys(found.Verdicts)) {
+		verdict := found.Verdicts[name]
+		outcomes = append(outcomes, report.Outcome{
+			Checker: name, Check: report.Check{Status: verdict.Status, Reason: verdict.Reason},
+			Current: &verdict.Result, Previous: earlier.Previous(name),
+		})
+	}
+	c.rules.AssessDocument(&d, outcomes...)
+	return Result{d, earlier}, nil
+}
+
+// read returns a file's content, or why it is not worth reading.
+func (c checker) read(f file) ([]byte, error) {
+	if !f.wanted(c.Config.Documents) {
+		return nil, &extract.Unsupported{Reason: "documents.include or documents.exclude leaves it out"}
+	}
+	if err := intake.Refuse(f.Object); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(f.Key)
+}
+
+// hashFile returns the ContentHash of a file that may be too large to hold, or "" if it cannot be read.
+func hashFile(path string) string {
+	content, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer content.Close()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, content); err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
