@@ -28,13 +28,12 @@ const (
 	maxPixels = 150e6
 )
 
-// FPDFPageObj_GetType's answers, a format of bitmap, and a flag that draws pictures faster.
+// FPDFPageObj_GetType's answers, and FPDFBitmap_CreateEx's format.
 const (
 	pathObject  = 2
 	imageObject = 3
 	formObject  = 5
 	greyBitmap  = 1
-	noSmoothing = 0x2000
 )
 
 // showsUnreadText reports whether a page holds a picture of text: it has few characters of its own, a large picture,
@@ -127,7 +126,7 @@ func (r *reader) drawnHasText(page int32, content layout.Page) bool {
 	}
 	const white = -1
 	r.call("FPDFBitmap_FillRect", bitmap, 0, 0, width, height, white)
-	r.call("FPDF_RenderPageBitmap", bitmap, page, 0, 0, width, height, 0, noSmoothing)
+	r.call("FPDF_RenderPageBitmap", bitmap, page, 0, 0, width, height, 0, 0)
 	stride := r.call("FPDFBitmap_GetStride", bitmap)
 	drawn := &image.Gray{
 		Pix:    r.bytes(r.call("FPDFBitmap_GetBuffer", bitmap), stride*height),
