@@ -78,12 +78,13 @@ func oneLine(raw string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(raw, omission, check.Omitted)), " ")
 }
 
-// beginning returns the text of the first of the paragraphs, if there is one.
+// beginning returns the text of the first of the paragraphs, if there is one, or as much of it as anyone would quote.
 func beginning(paragraphs []Paragraph) string {
 	if len(paragraphs) == 0 {
 		return ""
 	}
-	return paragraphs[0].Text()
+	raw := strings.TrimSpace(paragraphs[0].raw)
+	return oneLine(strings.ToValidUTF8(raw[:min(len(raw), 1000)], ""))
 }
 
 // ReadDOCX writes the text of a Word document to out.

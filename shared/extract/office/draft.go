@@ -10,8 +10,12 @@ import (
 	"tidegate/shared/extract/text"
 )
 
-// maxRawBytes limits a file's text before its white space is normalised. Past it, the text is sure to be too long.
-const maxRawBytes = 8 * text.MaxTextBytes
+// maxRawBytes limits a file's text before its white space is normalised, with each paragraph counted as paragraphBytes
+// more. It ends the parsing of a file whose text is far too long.
+const (
+	maxRawBytes    = 8 * text.MaxTextBytes
+	paragraphBytes = 16
+)
 
 // inlinePicture stands in a draft for a picture in the line of the text. XML cannot hold this character.
 const inlinePicture = "\x01"
@@ -46,6 +50,9 @@ func (d *draft) add(doc *Document, run string, l look) error {
 		return nil
 	}
 	doc.size += len(run)
+	if len(d.pieces) == 0 {
+		doc.size += paragraphBytes
+	}
 	if doc.size > maxRawBytes {
 		return text.ErrTextTooLong
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/language"
 
@@ -115,9 +116,10 @@ func checkTables(doc *office.Document, format check.Format, found *audit.Finding
 
 func checkLinks(doc *office.Document, found *audit.Findings) {
 	for _, p := range doc.Paragraphs {
+		words := sync.OnceValue(p.Text)
 		for _, link := range p.Links {
 			if audit.IsVagueLink(link) {
-				found.Add(rules.LinkText, check.Finding{Text: link, Excerpt: around(p.Text(), link), Location: p.At})
+				found.Add(rules.LinkText, check.Finding{Text: link, Excerpt: around(words(), link), Location: p.At})
 			}
 		}
 	}
