@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"tidegate/shared/check"
@@ -44,10 +43,10 @@ type Pool struct {
 	memoryLimit int64         // of each reader
 	turns       chan struct{} // holds a token for each document being inspected
 
-	// Until the cache is warm, readers get ready for PDFs one at a time, so that only the first compiles PDFium.
-	warm     atomic.Bool
-	coldTurn chan struct{}
-	told     sync.Once
+	// Only the first reader to get ready for PDFs compiles PDFium. It fills coldTurn, and the others wait until it
+	// closes warm. If it fails, it empties coldTurn for the next.
+	coldTurn, warm chan struct{}
+	gettingReady   func()
 
 	mu     sync.Mutex
 	idle   []*process
@@ -57,12 +56,16 @@ type Pool struct {
 // NewPool returns a Pool that has no reader yet. The caller must close it.
 func NewPool(options Options) *Pool {
 	options.TimeLimit = cmp.Or(options.TimeLimit, text.MaxDuration)
+	if options.GettingReady == nil {
+		options.GettingReady = func() {}
+	}
 	// A quarter is left for the parent, which holds each file too.
 	memory := cmp.Or(options.Memory, machineMemory()) / 4 * 3
 	readers := max(1, min(memory/leastShare, int64(runtime.GOMAXPROCS(0))))
 	return &Pool{
 		options: options, memoryLimit: min(memory/readers, mostShare),
-		turns: make(chan struct{}, readers), coldTurn: make(chan struct{}, 1),
+		turns: make(chan struct{}, readers), coldTurn: make(chan struct{}, 1), warm: make(chan struct{}),
+		gettingReady: sync.OnceFunc(options.GettingReady),
 	}
 }
 
@@ -127,24 +130,27 @@ func (p *Pool) prepare(ctx context.Context, reader *process, key string) error {
 	if reader.readyFor[format] {
 		return nil
 	}
-	if format == check.PDF && !p.warm.Load() {
+	first := false
+	if format == check.PDF {
 		select {
 		case p.coldTurn <- struct{}{}:
-			defer func() { <-p.coldTurn }()
+			first = true
+			defer time.AfterFunc(slowStart, p.gettingReady).Stop()
+		case <-p.warm:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
-	if format == check.PDF && p.options.GettingReady != nil {
-		defer time.AfterFunc(slowStart, func() { p.told.Do(p.options.GettingReady) }).Stop()
-	}
 	_, err := reader.call(ctx, request{Prepare: key, CacheDir: p.options.CacheDir, MemoryLimit: p.memoryLimit}, 0)
 	if err != nil {
+		if first {
+			<-p.coldTurn
+		}
 		return errors.New("get a reader ready: " + err.Error()) // not wrapped, so that no document is blamed
 	}
-	reader.readyFor[format] = true
-	if format == check.PDF {
-		p.warm.Store(true)
+	if first {
+		close(p.warm)
 	}
+	reader.readyFor[format] = true
 	return nil
 }
