@@ -44,9 +44,9 @@ func TestUploadsAndAScanAreCheckedAndReported(t *testing.T) {
 	d.configure(fmt.Sprintf(`
 silvertext: {base_url: %[1]q, poll_every: 1s}
 silktide: {base_url: %[1]q, cdn_delay: 1s, settle: 1s, websites: [{id: 2, prefix: inbox/public/, url: "https://example.org/files"}]}`, vendors.URL))
-	d.storeKey(check.SilvertextKey, textKey+"\n")
-	d.storeKey(check.SilktideKey, tideKey)
-	d.storeKey(check.CMSKey, cmsKey)
+	d.storeKey("SILVERTEXT_API_KEY", textKey+"\n")
+	d.storeKey("SILKTIDE_API_KEY", tideKey)
+	d.storeKey("SILKTIDE_CMS_KEY", cmsKey)
 	keys := d.uploadExamples("a b.md", "a+b.md", "100%.md", "a%20b.md", "résumé.md", "notes/1.txt", "notes/2.txt", "notes/3.txt")
 	require.NoError(t, blob.Write(t.Context(), d.documents, "private/pay.txt", []byte("This lies outside the prefix.")))
 
@@ -127,7 +127,7 @@ func (d *deployment) remove(key string, submit *worker) (job string) {
 		require.NoError(d, err)
 		require.NoError(d, l.Swept(d.Context(), orphan, orphan.Due.Add(-2*time.Hour)))
 	}
-	return document.Job
+	return document.Links[check.FirstChecker].Job
 }
 
 // keepPolling fires each worker again soon after it returns, so that their loops overlap and take over from each other.

@@ -47,7 +47,7 @@ func TestPollFitsItsMemoryWhateverTheReplies(t *testing.T) {
 			}))
 			t.Cleanup(vendor.Close)
 			d.configure(fmt.Sprintf("silvertext: {base_url: %q}", vendor.URL))
-			d.storeKey(check.SilvertextKey, "any-key")
+			d.storeKey("SILVERTEXT_API_KEY", "any-key")
 			var keys []string
 			for i := range documents {
 				keys = append(keys, fmt.Sprintf("inbox/%d.txt", i))

@@ -15,7 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"tidegate/shared/engine/metrics"
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/report/publish"
 )
 
@@ -116,7 +116,7 @@ func TestEveryMetricIsWatchedAndEveryAlarmExplained(t *testing.T) {
 			watched = append(watched, p.MetricName)
 		}
 	}
-	require.ElementsMatch(t, matches(t, "../shared/engine/metrics/metrics.go", `Name = "(\w+)"`), watched)
+	require.ElementsMatch(t, matches(t, "../shared/app/metrics/metrics.go", `Name = "(\w+)"`), watched)
 	require.LessOrEqual(t, len(watched), 10)
 }
 

@@ -10,7 +10,6 @@ import (
 	"os"
 
 	"tidegate/shared/config"
-	"tidegate/shared/store/blob"
 )
 
 type configCommand struct {
@@ -42,7 +41,7 @@ func (c pushCommand) Run(ctx context.Context, out *console) error {
 	if problems := parsed.Astray(in.Prefix); len(problems) > 0 {
 		return fmt.Errorf("%s was not pushed:\n%w", file, errors.Join(problems...))
 	}
-	if err := blob.Write(ctx, in.Data, config.Object, content); err != nil {
+	if err := config.Store(ctx, in.Data, content); err != nil {
 		return err
 	}
 	out.say("%s is valid, and has been stored.", file)

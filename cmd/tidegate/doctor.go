@@ -32,7 +32,7 @@ func (c doctorCommand) Run(ctx context.Context, out *console) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer time.AfterFunc(c.Timeout, stop).Stop()
 
-	doctor := &operate.Doctor{Env: in.Env}
+	doctor := &operate.Doctor{Installation: in.Installation}
 	var exchanges []operate.Exchange
 	if doctor.Expect("configuration", in.broken, "valid: %s", in.configName) {
 		if in.stack != nil {
@@ -70,7 +70,7 @@ func (c doctorCommand) Run(ctx context.Context, out *console) error {
 }
 
 func examineBucket(ctx context.Context, doctor *operate.Doctor, in *installation) {
-	doctor.Documents(ctx, in.documents)
+	doctor.Bucket(ctx)
 	sends, err := in.stack.SendsEvents(ctx)
 	if err == nil && !sends {
 		err = errors.New(in.stack.DocumentsBucket + " does not send its events to EventBridge, so uploads wait for the nightly scan; " +

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/extract"
 	"tidegate/shared/report"
 	"tidegate/shared/store/blob"
@@ -75,7 +75,7 @@ func (f folder) inReport(key string) bool {
 
 // usable refuses a folder that is missing, and an exclusion that was written from above the folder: it would match
 // nothing, and let private documents through.
-func (f folder) usable(exclude []config.Pattern) error {
+func (f folder) usable(exclude []setting.Pattern) error {
 	if f.path == "" {
 		return errors.New("give the folder of documents: this state folder has not had a run on one")
 	}
@@ -90,7 +90,7 @@ func (f folder) usable(exclude []config.Pattern) error {
 			continue
 		}
 		for _, p := range exclude {
-			if meant, found := strings.CutPrefix(string(p), strings.Join(above[i:], "/")+"/"); found && !slices.Contains(exclude, config.Pattern(meant)) {
+			if meant, found := strings.CutPrefix(string(p), strings.Join(above[i:], "/")+"/"); found && !slices.Contains(exclude, setting.Pattern(meant)) {
 				return fmt.Errorf("documents.exclude: %q matches nothing, because a key is the path below %s: write %q", p, f.path, meant)
 			}
 		}

@@ -11,14 +11,13 @@ import (
 	"os"
 	"path/filepath"
 
+	"tidegate/shared/app"
 	"tidegate/shared/app/stack"
 	"tidegate/shared/config"
 	"tidegate/shared/engine/dispatch"
-	"tidegate/shared/engine/intake"
 	"tidegate/shared/engine/keys"
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/engine/wire"
-	"tidegate/shared/extract"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/blob/dir"
 	"tidegate/shared/store/table/sqlite"
@@ -44,11 +43,9 @@ type targetFlags struct {
 
 // installation is a state folder or a stack, open.
 type installation struct {
-	dispatch.Env
+	app.Installation
 	io.Closer
 	simulated bool
-	// documents is the bucket or folder, or nil if there is none.
-	documents blob.Source
 	folder    folder       // of a state folder
 	stack     *stack.Stack // or nil
 	// flags are those that lead another command to the same installation.
@@ -88,12 +85,8 @@ func (f targetFlags) openAnyway(ctx context.Context, folder string) (*installati
 		return nil, err
 	}
 	in := &installation{
-		Env: dispatch.Env{
-			Ledger: s.Ledger(), Data: s.Data(), Transport: wire.NewTransport(), Log: slog.New(slog.DiscardHandler), Unattended: true,
-			Prefix: s.DocumentsPrefix,
-			Keys:   s.Keys(func(string) string { return "" }), // the stack's keys, not this shell's
-		},
-		documents: s.Documents(), stack: &s, flags: " --stack " + f.Stack, Closer: io.NopCloser(nil),
+		Installation: s.Installation(func(string) string { return "" }, slog.New(slog.DiscardHandler)), // the stack's keys, not this shell's
+		stack:        &s, flags: " --stack " + f.Stack, Closer: io.NopCloser(nil),
 	}
 	in.configure(ctx, f.Config)
 	return in, nil
@@ -118,10 +111,10 @@ func (f localFlags) open(ctx context.Context, path string) (*installation, error
 		return nil, fmt.Errorf("opening the state folder %s: %w", f.root(), err)
 	}
 	in := &installation{
-		Env: dispatch.Env{
+		Installation: app.Installation{Env: dispatch.Env{
 			Ledger: &ledger.Ledger{Table: db, Source: "none"}, Data: f.data(), Keys: keys.NewRing(os.Getenv, nil),
 			Transport: wire.NewTransport(), Log: slog.New(slog.DiscardHandler),
-		},
+		}},
 		simulated: f.Sandbox, Closer: db,
 	}
 	for _, flag := range [][2]string{{"--config", f.Config}, {"--state", f.State}} {
@@ -131,7 +124,7 @@ func (f localFlags) open(ctx context.Context, path string) (*installation, error
 	}
 	if path != "" {
 		in.folder = folder{path: resolve(path), state: resolve(f.state())}
-		in.documents, in.Ledger.Source = in.folder.documents(), in.folder.source()
+		in.Documents, in.Ledger.Source = in.folder.documents(), in.folder.source()
 	}
 	if _, err := os.Stat(defaultConfig); f.Config == "" && !errors.Is(err, fs.ErrNotExist) {
 		f.Config = defaultConfig
@@ -139,34 +132,22 @@ func (f localFlags) open(ctx context.Context, path string) (*installation, error
 	in.configure(ctx, f.Config)
 	if f.Sandbox {
 		in.flags += " --sandbox"
-		simulate(&in.Env, filepath.Join(f.root(), "vendor"))
+		simulate(&in.Installation, filepath.Join(f.root(), "vendor"))
 	}
 	return in, nil
 }
 
 // configure reads the given file or, with none, the stored configuration.
 func (in *installation) configure(ctx context.Context, file string) {
+	var c config.Config
 	if in.configName = file; file == "" {
 		in.configName = "the stored configuration, or the defaults"
-		in.Config, in.broken = config.Load(ctx, in.Data)
+		c, in.broken = config.Load(ctx, in.Data)
 	} else {
-		in.Config, _, in.broken = readConfig(file)
+		c, _, in.broken = readConfig(file)
 	}
 	if in.broken != nil {
-		in.Config = config.Default() // only for the commands that use no setting
+		c = config.Default() // only for the commands that use no setting
 	}
-}
-
-// intake returns the installation's intake, which cannot extract until it is given an extractor.
-func (in *installation) intake(services dispatch.Services) *intake.Intake {
-	return &intake.Intake{Env: in.Env, Services: services, Source: in.documents}
-}
-
-// newExtractor returns an extractor that keeps its compiled PDF engine in the user's cache.
-func newExtractor() *extract.Extractor {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return extract.New("")
-	}
-	return extract.New(filepath.Join(cache, "tidegate"))
+	in.Configure(c)
 }

@@ -2,16 +2,17 @@ package main
 
 import (
 	"context"
+	"slices"
 
+	"tidegate/shared/app"
 	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/engine/dispatch"
 )
 
 // vendorFlags are those of pause and resume.
 type vendorFlags struct {
 	targetFlags
-	Vendor check.Vendor `arg:"" optional:"" enum:"silvertext,silktide,both" default:"both" help:"silvertext, silktide or both."`
+	Vendor check.Vendor `arg:"" optional:"" default:"all" help:"A vendor's name, such as silvertext, or all."`
 }
 
 type pauseCommand struct{ vendorFlags }
@@ -38,20 +39,25 @@ func (c resumeCommand) Run(ctx context.Context, out *console) error {
 	return c.order(ctx, out, operate.Resume, "is resumed")
 }
 
-func (f vendorFlags) order(ctx context.Context, out *console, do func(context.Context, dispatch.Env, check.Vendor) error, done string) error {
+func (f vendorFlags) order(ctx context.Context, out *console, do func(context.Context, app.Installation, check.Service) error, done string) error {
 	in, err := f.openAnyway(ctx, "")
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	for _, v := range check.Vendors {
-		if f.Vendor != v && f.Vendor != "both" {
-			continue
-		}
-		if err := do(ctx, in.Env, v); err != nil {
+	services := slices.DeleteFunc(in.Config.Services(), func(s check.Service) bool { return s.BaseURL == "" && in.broken == nil })
+	if f.Vendor != "all" && f.Vendor != "both" {
+		service, err := in.Service(f.Vendor)
+		if err != nil {
 			return err
 		}
-		out.say("%s %s.", v, done)
+		services = []check.Service{service}
+	}
+	for _, service := range services {
+		if err := do(ctx, in.Installation, service); err != nil {
+			return err
+		}
+		out.say("%s %s.", service.Name, done)
 	}
 	return nil
 }

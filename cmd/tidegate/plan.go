@@ -2,10 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strconv"
+	"strings"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/app/operate"
-	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/check"
 )
 
 type planCommand struct {
@@ -32,11 +36,14 @@ func (c planCommand) Run(ctx context.Context, out *console) error {
 			return err
 		}
 	}
-	taker := in.intake(dispatch.Services{Checks: in.Config.Silvertext.Enabled})
+	on, err := in.On(ctx)
+	if err != nil {
+		return err
+	}
 	for _, problem := range in.Config.Astray(in.Prefix) {
 		out.warn("%v", problem)
 	}
-	plan, err := operate.MakePlan(ctx, taker)
+	plan, err := operate.MakePlan(ctx, in.Installation, in.Intake(on, builtin.Readers(nil))) // it reads no file
 	if err != nil {
 		return err
 	}
@@ -51,14 +58,33 @@ func (c planCommand) Run(ctx context.Context, out *console) error {
 			rows = append(rows, row)
 		}
 		out.table(rows)
-		switch budgets := in.Config.Silvertext; {
-		case plan.Checks == 0:
-			out.say("Nothing would be sent.")
-		case plan.Days == 0:
-			out.say("Up to %d checks would be queued, and none would start: a budget is 0.", plan.Checks)
-		default:
-			out.say("Up to %d checks, over %d day(s), done about %s (daily_budget %v, monthly_budget %v).",
-				plan.Checks, plan.Days, moment(plan.DoneAbout), budgets.DailyBudget, budgets.MonthlyBudget)
+		if names := builtin.For(in.Config, len(on.Remotes) > 0).Names(); len(names) > 0 {
+			out.say("%s: %d to read and check, at no cost.", strings.Join(names, ", "), plan.Read)
+		}
+		for _, service := range in.Config.Services() {
+			if forecast, planned := plan.Checkers[service.Name]; planned {
+				out.say("%s: %s%s", service.Name, describeForecast(service, forecast), keyNote(in, on, service))
+			}
 		}
 	})
+}
+
+func describeForecast(s check.Service, f operate.Forecast) string {
+	switch {
+	case f.Checks == 0:
+		return "Nothing would be sent."
+	case f.Days == 0:
+		return fmt.Sprintf("Up to %d checks would be queued, and none would start: a budget is 0.", f.Checks)
+	case !s.Paid():
+		return fmt.Sprintf("Up to %d checks, done about %s.", f.Checks, moment(f.DoneAbout))
+	}
+	return fmt.Sprintf("Up to %d checks, over %d day(s), done about %s (daily_budget %v, monthly_budget %v).",
+		f.Checks, f.Days, moment(f.DoneAbout), s.Daily, s.Monthly)
+}
+
+func keyNote(in *installation, on app.On, s check.Service) string {
+	if on.Has(s.Name) {
+		return ""
+	}
+	return fmt.Sprintf(" It is off until %s is set.", in.Keys.Where(s.Credentials[0]))
 }

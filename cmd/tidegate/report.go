@@ -41,7 +41,7 @@ func (c reportCommand) Run(ctx context.Context, out *console) error {
 	default:
 		_, err = publish.Local{
 			Ledger: in.Ledger, Data: in.Data, Out: dir.New(c.Out), Config: in.Config, Simulated: in.simulated,
-			Documents: in.documents != nil, Websites: true,
+			Documents: in.Documents != nil, Websites: true,
 		}.Write(ctx)
 	}
 	if err == nil {

@@ -25,12 +25,15 @@ func (c retryCommand) Run(ctx context.Context, out *console) error {
 	}
 	defer in.Close()
 	if len(c.Keys) == 0 {
-		n, err := operate.RetryAll(ctx, in.Env)
-		out.say("Jobs queued again: %d.", n)
+		n, err := operate.RetryAll(ctx, in.Installation)
+		out.say("Jobs queued again: %d.", n.Jobs)
+		if n.Documents > 0 {
+			out.say("Documents to be read again: %d. A paid result that is lost is paid for again; `tidegate plan` shows how many.", n.Documents)
+		}
 		return err
 	}
 	for _, key := range c.Keys {
-		what, err := operate.Retry(ctx, in.Env, key)
+		what, err := operate.Retry(ctx, in.Installation, key)
 		if err != nil {
 			return err
 		}

@@ -10,11 +10,12 @@ import (
 	"slices"
 	"time"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/app/local"
-	"tidegate/shared/check"
-	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/report"
 	"tidegate/shared/report/publish"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob/dir"
 )
 
@@ -30,10 +31,11 @@ type runCommand struct {
 }
 
 func (runCommand) Help() string {
-	return `A vendor is on when its key is set: SILVERTEXT_API_KEY, SILKTIDE_API_KEY, and SILKTIDE_CMS_KEY for retesting public
-documents. Ctrl-C loses nothing: the next run carries on.
+	return `The built-in checkers need no key. A vendor is on when its key is set: SILVERTEXT_API_KEY, SILKTIDE_API_KEY, and
+SILKTIDE_CMS_KEY for retesting public documents. LanguageTool is on when its base_url is.
+Ctrl-C loses nothing: the next run carries on.
 
-    tidegate run --sandbox examples/documents
+    tidegate run examples/documents
     tidegate run --baseline main/report.json --max-checks 20 --timeout 10m --no-websites docs`
 }
 
@@ -72,7 +74,7 @@ func (c runCommand) Run(ctx context.Context, out *console) error {
 	}
 	summary, err := publish.Local{
 		Ledger: in.Ledger, Data: in.Data, Out: dir.New(c.Out), Config: in.Config, Simulated: in.simulated,
-		Documents: in.documents != nil, Websites: services.Scores, Baseline: baseline, Notices: notices, Each: results.document,
+		Documents: in.Documents != nil, Websites: services.Scores, Baseline: baseline, Notices: notices, Each: results.document,
 	}.Write(context.WithoutCancel(ctx))
 	if err != nil {
 		return fmt.Errorf("writing the report: %w", err)
@@ -81,21 +83,19 @@ func (c runCommand) Run(ctx context.Context, out *console) error {
 }
 
 // services returns what the run is to do, or why it can do nothing.
-func (c runCommand) services(ctx context.Context, in *installation) (dispatch.Services, error) {
+func (c runCommand) services(ctx context.Context, in *installation) (app.On, error) {
 	if in.broken != nil {
-		return dispatch.Services{}, in.broken
+		return app.On{}, in.broken
 	}
-	s, err := in.Services(ctx)
+	s, err := in.On(ctx)
 	if c.NoWebsites {
 		s.Scores, s.Retests = false, false
 	}
 	switch {
 	case err != nil:
 		return s, err
-	case s == dispatch.Services{}:
-		return s, fmt.Errorf("no vendor is on: set %s or %s, or try --sandbox", check.SilvertextKey, check.SilktideKey)
 	case c.Folder == "" && !s.Scores:
-		return s, fmt.Errorf("nothing to check: give a folder of documents, or set %s for websites", check.SilktideKey)
+		return s, fmt.Errorf("nothing to check: give a folder of documents, or set %s for websites", silktide.Key)
 	case c.Folder == "":
 		return s, nil
 	}
@@ -126,20 +126,20 @@ func (c runCommand) seed(ctx context.Context, in *installation) (*report.Baselin
 }
 
 // work does the run, and returns why it could not do all of it, if it could not.
-func (c runCommand) work(ctx context.Context, in *installation, services dispatch.Services, out *console) (notices []string, _ error) {
+func (c runCommand) work(ctx context.Context, in *installation, on app.On, out *console) (notices []string, _ error) {
 	if c.Timeout > 0 {
 		// Not a deadline: that would hold back every request that might outlast it.
 		var stop context.CancelCauseFunc
 		ctx, stop = context.WithCancelCause(ctx)
 		defer time.AfterFunc(c.Timeout, func() { stop(fmt.Errorf("--timeout %v has passed", c.Timeout)) }).Stop()
 	}
-	extractor := newExtractor()
-	defer extractor.Close()
+	readers := openReaders(out)
+	defer readers.Close()
 	display := newProgress(out, in.simulated)
-	taker := in.intake(services)
-	taker.Extract, taker.Log = extractor.Text, display.log()
+	in.Log = display.log()
 
-	run := local.New(taker, c.MaxChecks)
+	run := local.New(in.Installation, on, builtin.Readers(readers), c.MaxChecks)
+	run.Workers = readers.Size() + 1 // one stores while the others read
 	stop := display.watch(ctx, run)
 	left, err := run.Do(ctx)
 	stop()

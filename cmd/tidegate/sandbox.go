@@ -9,8 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"tidegate/shared/app"
 	"tidegate/shared/config"
-	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/engine/keys"
 	"tidegate/shared/sandbox"
 )
@@ -47,11 +48,11 @@ func (c sandboxCommand) Run(ctx context.Context, out *console) error {
 
 // simulate turns an installation to vendors inside this process, which keep their checks in dir and enforce the
 // configured limits. The user's configuration stands, except for what describes the real vendors and their pace.
-func simulate(env *dispatch.Env, dir string) {
+func simulate(env *app.Installation, dir string) {
 	text, tide, defaults := &env.Config.Silvertext, &env.Config.Silktide, config.Default()
 	text.BaseURL, text.Contract = "http://sandbox.invalid", defaults.Silvertext.Contract
 	tide.BaseURL, tide.Contract = "http://sandbox.invalid", defaults.Silktide.Contract
-	for _, wait := range []*config.Duration{&text.PollEvery, &tide.PollEvery, &tide.CDNDelay, &tide.Settle} {
+	for _, wait := range []*setting.Duration{&text.PollEvery, &tide.PollEvery, &tide.CDNDelay, &tide.Settle} {
 		wait.Duration = min(wait.Duration, time.Second)
 	}
 	text.RequestTimeout.Duration = min(text.RequestTimeout.Duration, 2*time.Second)
@@ -66,7 +67,7 @@ func simulate(env *dispatch.Env, dir string) {
 		sites[i].Sections = append(sites[i].Sections, w.Section)
 	}
 	env.Keys = keys.NewRing(func(string) string { return "simulated-key" }, nil)
-	limit := func(r config.Rate) sandbox.Limit { return sandbox.Limit{Count: r.Count, Per: r.Per.Duration} }
+	limit := func(r setting.Rate) sandbox.Limit { return sandbox.Limit{Count: r.Count, Per: r.Per.Duration} }
 	silvertext := sandbox.NewSilvertext(sandbox.SilvertextOptions{
 		Dir: dir, Requests: limit(text.Limits.Requests), Starts: limit(text.Limits.Starts), InFlight: text.Limits.InFlight,
 	})

@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"slices"
 
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/app/local"
+	"tidegate/shared/check"
 	"tidegate/shared/engine/scan"
 )
 
@@ -36,17 +39,22 @@ func (c scanCommand) Run(ctx context.Context, out *console) error {
 	if err := in.folder.usable(in.Config.Documents.Exclude); err != nil {
 		return err
 	}
-	services, err := in.Services(ctx)
+	on, err := in.On(ctx)
 	if err != nil {
 		return err
 	}
-	services.Checks = in.Config.Silvertext.Enabled // nothing is sent, so no key is needed
-	extractor := newExtractor()
-	defer extractor.Close()
-	taker := in.intake(services)
-	taker.Extract = extractor.Text
+	// Nothing is sent, so no key is needed.
+	on.Remotes = slices.DeleteFunc(in.Config.Remotes(), func(r check.Remote) bool { return !r.Service().Enabled })
+	readers := openReaders(out)
+	defer readers.Close()
+	walk := local.New(in.Installation, on, builtin.Readers(readers), nil)
+	walk.Workers = readers.Size() + 1
+	unreachable, err := walk.Walk(ctx)
 	var status error
-	err = local.Walk(ctx, taker, func(err error) { out.warn("%v", err); status = exit(exitUnable) })
+	for _, problem := range unreachable {
+		out.warn("%v", problem)
+		status = exit(exitUnable)
+	}
 	if err == nil {
 		err = in.folder.remember(ctx, in.Data)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/app/operate"
 	"tidegate/shared/app/poll"
 	"tidegate/shared/app/stack"
@@ -15,9 +16,7 @@ import (
 	"tidegate/shared/app/submit"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/engine/dispatch"
-	"tidegate/shared/engine/wire"
-	"tidegate/shared/extract"
+	"tidegate/shared/extract/reader"
 	"tidegate/shared/report/publish"
 	"tidegate/shared/store/blob"
 )
@@ -56,13 +55,10 @@ func newEngineer(t *testing.T) engineer {
 // tick runs each function once.
 func (e engineer) tick() {
 	s, ctx := e.stack, e.Context()
-	env := dispatch.Env{
-		Ledger: s.Ledger(), Data: s.Data(), Keys: s.Keys(func(string) string { return "" }), Transport: wire.NewTransport(),
-		Log: slog.New(slog.DiscardHandler), Prefix: s.DocumentsPrefix, Unattended: true,
-	}
-	_, err := submit.Handler{Env: env, Documents: s.Documents(), Extract: extract.New("").Text, Zone: time.UTC}.Handle(ctx, submit.Event{})
+	env := s.Installation(func(string) string { return "" }, slog.New(slog.DiscardHandler))
+	_, err := submit.Handler{Installation: env, Readers: builtin.Readers(reader.InProcess("")), Zone: time.UTC}.Handle(ctx, submit.Event{})
 	require.NoError(e, err)
-	require.NoError(e, poll.Handler{Env: env}.Handle(ctx))
+	require.NoError(e, poll.Handler{Installation: env}.Handle(ctx))
 	require.NoError(e, publish.Handler{Table: env.Ledger.Table, Data: env.Data, Log: env.Log}.Handle(ctx))
 }
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/app/operate"
 )
 
@@ -32,19 +34,27 @@ func (c statusCommand) Run(ctx context.Context, out *console) error {
 	}
 	defer in.Close()
 	if c.Key != "" {
-		s, err := operate.ReadDocument(ctx, in.Env, c.Key)
+		s, err := operate.ReadDocument(ctx, in.Installation, c.Key)
 		if err != nil {
 			return err
 		}
 		return show(out, c.output, in.simulated, s, func() { out.table(append(documentRows(s), adviceRows(in, s.Next)...)) })
 	}
 
-	s, err := operate.ReadStatus(ctx, in.Env)
+	s, err := operate.ReadStatus(ctx, in.Installation)
 	if err != nil {
 		return err
 	}
+	on, err := in.On(ctx)
+	if err != nil { // an operator need not be allowed to read the keys
+		on = app.On{}
+	}
+	s.Builtin = append([]string{}, builtin.For(in.Config, len(on.Remotes) > 0).Names()...)
 	return show(out, c.output, in.simulated, s, func() {
 		var rows [][]string
+		for _, name := range s.Builtin {
+			rows = append(rows, []string{name, "built in: it checks each document as that is read"})
+		}
 		for _, v := range s.Vendors {
 			rows = append(rows, vendorRows(v, in.Unattended)...)
 		}
@@ -112,6 +122,10 @@ func describeJob(j operate.JobStatus) string {
 
 func documentRows(s operate.DocumentStatus) [][]string {
 	rows := [][]string{{"document", s.Key}, {"status", strings.TrimSuffix(string(s.Status)+": "+s.Reason, ": ")}, {"version", s.Version}}
+	for _, name := range slices.Sorted(maps.Keys(s.Checks)) {
+		c := s.Checks[name]
+		rows = append(rows, []string{"  " + name, strings.TrimSuffix(string(c.Status)+": "+c.Reason, ": ")})
+	}
 	if s.Job != nil {
 		rows = append(rows, []string{"job", describeJob(*s.Job)})
 	}

@@ -2,8 +2,6 @@
 package main
 
 import (
-	"context"
-	"log"
 	"os"
 	"runtime/debug"
 
@@ -11,18 +9,10 @@ import (
 
 	"tidegate/shared/app/poll"
 	"tidegate/shared/app/stack"
-	"tidegate/shared/engine/dispatch"
-	"tidegate/shared/engine/wire"
 )
 
 func main() {
 	debug.SetMemoryLimit(80 << 20) // the function has 128 MB
-	s, err := stack.FromEnv(context.Background())
-	if err != nil {
-		log.Fatal(err)
-	}
-	lambda.Start(poll.Handler{Env: dispatch.Env{
-		Ledger: s.Ledger(), Data: s.Data(), Keys: s.Keys(os.Getenv), Transport: wire.NewTransport(), Log: s.Log(),
-		Prefix: s.DocumentsPrefix, Unattended: true,
-	}}.Handle)
+	s := stack.Enter()
+	lambda.Start(poll.Handler{Installation: s.Installation(os.Getenv, s.Log())}.Handle)
 }

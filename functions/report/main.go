@@ -2,8 +2,6 @@
 package main
 
 import (
-	"context"
-	"log"
 	"runtime/debug"
 
 	"github.com/aws/aws-lambda-go/lambda"
@@ -14,10 +12,7 @@ import (
 
 func main() {
 	debug.SetMemoryLimit(350 << 20) // the function has 512 MB
-	s, err := stack.FromEnv(context.Background())
-	if err != nil {
-		log.Fatal(err)
-	}
+	s := stack.Enter()
 	lambda.Start(publish.Handler{
 		Table: s.Ledger().Table, Data: s.Data(), Bucket: s.DataBucket, BaseURL: s.ReportBaseURL, Notify: s.Notify(), Log: s.Log(),
 	}.Handle)

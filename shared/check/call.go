@@ -1,55 +1,45 @@
 package check
 
 import (
-	"context"
+	"net/http"
 	"time"
 )
 
-// Credential names a key by its environment variable.
-type Credential string
-
-// The credentials.
-const (
-	SilvertextKey Credential = "SILVERTEXT_API_KEY"
-	SilktideKey   Credential = "SILKTIDE_API_KEY"
-	CMSKey        Credential = "SILKTIDE_CMS_KEY"
-)
-
-// Credentials lists them all.
-var Credentials = []Credential{SilvertextKey, SilktideKey, CMSKey}
-
-// Call describes a request to the gate, and to whoever judges its reply. It never holds a key.
+// Call describes a request to the gate. It never holds a key.
 type Call struct {
 	// Route names the kind of request. Failures are counted by route.
 	Route string
-	// Setting is the configuration key that gives the route's path.
-	Setting string
+	// Setting is the configuration key that gives the route's path, and Template is that path before an id is put in.
+	Setting, Template string
 	// Credential is the key that the request needs. A halt covers the calls of one credential.
 	Credential Credential
 	// Window names the request window that the call counts against.
 	Window string
 	// Pause names what a 429 on this call pauses: its Window, or something narrower.
 	Pause string
+	// Size is what the call takes from the character window. Before a request is composed, it is the least that is
+	// worth sending.
+	Size int
 
-	Start bool // it starts a check or a test
-	Paid  bool // a start that spends a credit, and counts against the hourly limit
+	Start bool // it hands the vendor work: a text, or a website to test
+	Paid  bool // a start that spends a credit, and carries an idempotency key
 	Poll  bool // it can wait when requests run short
 
+	// BaseURL is set only if the call does not go to the vendor's base_url.
+	BaseURL      string
 	Method, Path string
 }
+
+// OnlyWindow is the Window of a vendor that counts all requests together.
+const OnlyWindow = "requests"
 
 // Request is a call with its content.
 type Request struct {
 	Call
+	// Header need not give the Content-Type of a Body that is JSON.
+	Header         http.Header
 	Body           []byte
 	IdempotencyKey string
-}
-
-// Provider is a vendor's client.
-type Provider interface {
-	// Send makes exactly one HTTP request, with the key added, and says what came of it.
-	// The caller has taken the request's permits from the gate.
-	Send(ctx context.Context, r Request, key string) Outcome
 }
 
 // Outcome is what came of a request.
@@ -63,7 +53,12 @@ type Outcome struct {
 	Wait time.Duration
 	// Doubt means that the vendor may have acted on the request although it did not say so.
 	Doubt bool
+	// Simulated means that the reply came from the sandbox.
+	Simulated bool
 }
+
+// SandboxHeader is on every reply of the sandbox, so that its results are labelled however it was reached.
+const SandboxHeader = "Tidegate-Sandbox"
 
 // Outage reports whether a pause is asked for because the vendor is down, and not because a limit was reached.
 func (o Outcome) Outage() bool { return o.Answer == Throttled && o.Status >= 500 }
@@ -74,14 +69,15 @@ type Answer int
 // The answers.
 const (
 	Unsent       Answer = iota // the vendor did not consider the request; send it again
-	OK                         // 2xx, not yet read under the contract
+	OK                         // a reply for the job's kind to read
 	Throttled                  // 429, or 503 with a time to wait
 	Crowded                    // the account has no free slot
-	Unavailable                // another 5xx, a dropped connection or a time-out
+	Unavailable                // another 5xx, 408, a dropped connection or a time-out
 	Unauthorized               // 401 or 403
 	Unpaid                     // 402
-	Misfit                     // the reply does not fit the contract
+	Misfit                     // the reply shows that a setting is wrong
 	NoRoute                    // 404 or 405: a wrong path, unless the route has worked before
 	Refused                    // another 4xx, which may be this job's fault or everyone's
 	Rejected                   // a failure that is this job's alone
+	Oversized                  // a good reply that is too large to read
 )

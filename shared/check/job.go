@@ -1,84 +1,89 @@
 package check
 
-import (
-	"fmt"
-	"strconv"
-	"time"
-)
+import "time"
 
-// Vendor is one of the two services.
-type Vendor string
-
-// The vendors.
-const (
-	Silvertext Vendor = "silvertext"
-	Silktide   Vendor = "silktide"
-)
-
-// Vendors lists them all.
-var Vendors = []Vendor{Silvertext, Silktide}
-
-// Kind is what a job does.
+// Kind is what a job does. A vendor that does more than check texts defines kinds of its own.
 type Kind string
 
-// The kinds of job.
-const (
-	KindCheck  Kind = "check"  // check a text with Silvertext
-	KindSurvey Kind = "survey" // list the websites, to begin a round and to see which tests have ended
-	KindTest   Kind = "test"   // test a website
-	KindScores Kind = "scores" // read a section's scores
-	KindRetest Kind = "retest" // send a batch of public URLs to be retested
-)
+// KindCheck is the kind that checks a text with a Remote.
+const KindCheck Kind = "check"
 
-// State is where a job is in its life. Only checks and tests are ever starting or running: the other kinds are a
-// single request, and stay queued until it has been answered.
+// State is where a job is in its life. Only a job that starts something at the vendor is ever starting or running.
+// Any other is a single request, and stays queued until that has been answered.
 type State string
 
-// The states.
+// The states. A job that does not exist has none.
 const (
 	Queued   State = "queued"
-	Starting State = "starting"
-	Running  State = "running"
+	Starting State = "starting" // it holds a slot, and its start has not been answered
+	Running  State = "running"  // it holds a slot, and the vendor is at work
+	Parked   State = "parked"   // it has had trouble, and waits with no slot; it keeps its Start
 	Done     State = "done"
 	Errored  State = "error"
 )
 
-// Job is a piece of work for a vendor. A job that does not exist has no State.
+// Lane is a part of a vendor's queue. Lanes are served in the order of their names, and within one, jobs go by due
+// time. Whatever blocks the first job of a lane blocks the rest.
+type Lane string
+
+// The lanes of checks.
+const (
+	ResumedLane Lane = "1-resumed" // parked, and perhaps paid for already
+	UploadLane  Lane = "2-uploads"
+	ScanLane    Lane = "3-scans"
+)
+
+// Name is the lane without its rank.
+func (l Lane) Name() string { return string(l[2:]) }
+
+// Two values of a Job's Contract stand for none in particular.
+const (
+	// Abandoned means that a person has given the job up, so no change of settings revives it.
+	Abandoned = "abandoned"
+	// Blameless means that nothing shows the fault to be the job's own, so the next scan revives it.
+	Blameless = ""
+)
+
+// Job is a piece of work for a vendor.
 type Job struct {
-	ID    string `json:"-"`
-	Kind  Kind   `json:"kind"`
-	State State  `json:"state"`
-	// Parked means that a starting or running job has given up its slot for a while.
-	Parked bool `json:"parked,omitempty"`
+	ID     string `json:"-"`
+	Vendor Vendor `json:"vendor"`
+	Kind   Kind   `json:"kind"`
+	State  State  `json:"state"`
 	// Reason is why the job ended in error, or what is holding it up.
 	Reason string `json:"reason,omitempty"`
 
-	// Sources are the queues that the job waits in: one for each folder or bucket that wants it.
-	Sources []string  `json:"sources,omitempty"`
-	Upload  bool      `json:"upload,omitempty"`
-	Queued  time.Time `json:"queued,omitzero"`
-	Due     time.Time `json:"due,omitzero"`
+	// Lane is where it waits. A check has none of its own: see InLane.
+	Lane Lane `json:"lane,omitempty"`
+	// Nightly means that each scan asks for it anew, so `retry` need not.
+	Nightly bool `json:"nightly,omitempty"`
+	// Sources are the queues that a check waits in: one for each folder or bucket that wants it.
+	Sources []string `json:"sources,omitempty"`
+	Upload  bool     `json:"upload,omitempty"`
+
+	Queued time.Time `json:"queued,omitzero"`
+	Due    time.Time `json:"due,omitzero"`
 	// Again is when to run once more, if the job was asked for while it was still at work.
 	Again time.Time `json:"again,omitzero"`
 	Ended time.Time `json:"ended,omitzero"`
-	// Contract identifies the contract under which the job ended in error.
+	// Contract is the Service.Contract under which the job ended in error.
 	Contract string `json:"contract,omitempty"`
 
-	// Turn changes with every step. A reply counts only if the turn is still the one that sent the request.
-	Turn    string  `json:"turn,omitempty"`
-	Trouble Trouble `json:"trouble,omitzero"`
-	Start   Start   `json:"start,omitzero"`
+	// Revision changes with every step. A reply counts only if the job has the revision that sent the request.
+	Revision string   `json:"revision,omitempty"`
+	Trouble  Trouble  `json:"trouble,omitzero"`
+	Start    Start    `json:"start,omitzero"`
+	Progress Progress `json:"progress,omitempty"`
+	// Elsewhere is a start that was made at another base_url, kept in case that address comes back.
+	Elsewhere Start `json:"elsewhere,omitzero"`
 
-	// Document is the key of a document that has the text of a check.
+	// Document is the key of a document that has a check's text, and Size is that text's length in characters.
 	Document string `json:"document,omitempty"`
+	Size     int    `json:"size,omitempty"`
+	// Pieces name the stored parts of a result that is not whole yet.
+	Pieces []string `json:"pieces,omitempty"`
 	// Result is the latest result of a check. It stays while the text is checked again.
 	Result Stored `json:"result,omitzero"`
-
-	Round    Round    `json:"round,omitempty"`
-	Spawned  Round    `json:"spawned,omitempty"`   // survey: the latest round whose jobs all exist
-	Section  Section  `json:"section,omitzero"`    // test and scores
-	TestedAt string   `json:"tested_at,omitempty"` // test: what the list said before it
-	Keys     []string `json:"keys,omitempty"`      // retest: the documents
 }
 
 // Trouble counts a job's failures since its last success.
@@ -90,53 +95,72 @@ type Trouble struct {
 	Strike int `json:"strike,omitempty"`
 }
 
-// Start is everything that ties a job to one check or test at the vendor. It is stored before the first send, and
-// cleared only when the vendor has ended that check.
+// Start ties a job to one check or test at the vendor. It is stored before the first send, and cleared only when the
+// vendor has ended or refused that check.
 type Start struct {
 	Key string `json:"key,omitempty"` // the Idempotency-Key
-	// Body is the expression that makes the request body from the stored text. It stays as it was first sent,
-	// whatever the contract says by the time of a resend.
-	Body string `json:"body,omitempty"`
-	// Unsure means that the vendor may have accepted a start whose reply is unknown.
-	Unsure    bool      `json:"unsure,omitempty"`
-	Sent      time.Time `json:"sent,omitzero"`    // when such a start was first sent
+	// Address is the base_url that it was sent to, and Simulated means that the sandbox answered there.
+	Address   string    `json:"address,omitempty"`
+	Simulated bool      `json:"simulated,omitempty"`
+	Sent      time.Time `json:"sent,omitzero"`    // when it was first sent, unless it is known not to have arrived
 	Charged   time.Time `json:"charged,omitzero"` // when it was taken from the budget
 	PaidTwice bool      `json:"paid_twice,omitempty"`
 
 	ID       string    `json:"id,omitempty"` // the vendor's
 	Accepted time.Time `json:"accepted,omitzero"`
-	Seen     bool      `json:"seen,omitempty"`     // test: the list has shown it under way
-	Finished bool      `json:"finished,omitempty"` // check: only the result is left to collect
-	// Revived means that the job has ended in error since, and was taken up again.
-	Revived bool `json:"revived,omitempty"`
-	// Lost means that the vendor no longer knows the id.
-	Lost bool `json:"lost,omitempty"`
+	// Loss is set if the vendor has said that it does not know the id.
+	Loss Loss `json:"loss,omitempty"`
 	// Kept names a stored reply that did not fit the contract.
 	Kept string `json:"kept,omitempty"`
 }
+
+// Unsure reports whether the vendor may have accepted a start whose reply is unknown.
+func (s Start) Unsure() bool { return !s.Sent.IsZero() && s.Accepted.IsZero() }
+
+// Loss is how a check stands that the vendor no longer knows.
+type Loss string
+
+// The stages of a loss.
+const (
+	Lost Loss = "lost"
+	// Replaceable means that a person has asked for a retry. The id is asked for once more, and if it is still unknown,
+	// another check is paid for.
+	Replaceable Loss = "replaceable"
+)
 
 // Stored points to a check's result.
 type Stored struct {
 	Object string    `json:"object"`
 	At     time.Time `json:"at"`
-	// Imported means that the object is a Result from a baseline report, not the vendor's raw reply.
+	// Imported means that the object is a Result from a baseline report, not what the vendor sent.
 	Imported  bool `json:"imported,omitempty"`
 	PaidTwice bool `json:"paid_twice,omitempty"`
-}
-
-// Vendor returns the service that the job is for.
-func (j Job) Vendor() Vendor {
-	if j.Kind == KindCheck {
-		return Silvertext
-	}
-	return Silktide
+	// Simulated means that it came from the sandbox. It is good only while base_url is the Address that gave it.
+	Simulated bool   `json:"simulated,omitempty"`
+	Address   string `json:"address,omitempty"`
 }
 
 // Active reports whether the job exists and has not ended.
-func (j Job) Active() bool { return j.State == Queued || j.State == Starting || j.State == Running }
+func (j Job) Active() bool { return j.State == Queued || j.State == Parked || j.HoldsSlot() }
 
 // HoldsSlot reports whether the job counts as in flight.
-func (j Job) HoldsSlot() bool { return (j.State == Starting || j.State == Running) && !j.Parked }
+func (j Job) HoldsSlot() bool { return j.State == Starting || j.State == Running }
+
+// Task returns a check as its checker sees it.
+func (j Job) Task() Task { return Task{Document: j.Document, ID: j.Start.ID, Progress: j.Progress} }
+
+// InLane returns the lane in which the job waits when it has no slot.
+func (j Job) InLane() Lane {
+	switch {
+	case j.Lane != "":
+		return j.Lane
+	case j.State == Parked:
+		return ResumedLane
+	case j.Upload:
+		return UploadLane
+	}
+	return ScanLane
+}
 
 // Ask makes the job run at due. If it is at work already, it runs once more when it has finished.
 func (j *Job) Ask(due time.Time) {
@@ -146,27 +170,22 @@ func (j *Job) Ask(due time.Time) {
 	}
 	j.State, j.Reason, j.Contract, j.Trouble = Queued, "", "", Trouble{}
 	j.Queued, j.Due, j.Again = due, due, time.Time{}
-	// A job that ended in error while the vendor may still have its check takes that check up again.
-	switch {
-	case j.Start.ID != "":
-		j.State, j.Parked, j.Start.Revived = Running, true, true
-	case j.Start.Unsure:
-		j.State, j.Parked = Starting, true
+	if !j.Start.Sent.IsZero() { // the vendor may still have its check, which is taken up again
+		j.State = Parked
 	}
 }
 
-// ForgetLost lets go of a check that the vendor no longer knows, so that the next start pays for another.
-// Only a person may ask for that.
-func (j *Job) ForgetLost() {
-	if j.State == Errored && j.Start.Lost {
-		j.Start = Start{}
+// AllowReplacement lets a check that the vendor has lost be paid for again. Only a person may ask for that.
+func (j *Job) AllowReplacement() {
+	if j.Start.Loss == Lost {
+		j.Start.Loss = Replaceable
 	}
 }
 
 // Finish ends the job well, or queues it again if it was asked for meanwhile.
 func (j *Job) Finish(now time.Time) {
 	j.end(Done, "", now)
-	j.Start = Start{}
+	j.Start, j.Elsewhere, j.Pieces = Start{}, Start{}, nil
 	if !j.Again.IsZero() {
 		j.Ask(j.Again)
 	}
@@ -179,17 +198,8 @@ func (j *Job) Fail(reason, contract string, now time.Time) {
 }
 
 func (j *Job) end(state State, reason string, now time.Time) {
-	j.State, j.Parked, j.Reason, j.Ended, j.Due, j.Trouble = state, false, reason, now, time.Time{}, Trouble{}
+	j.State, j.Reason, j.Ended, j.Due, j.Trouble = state, reason, now, time.Time{}, Trouble{}
 }
-
-// SurveyJob is the id of the one job of KindSurvey.
-const SurveyJob = "survey"
-
-// TestJob returns the id of the job that tests a website.
-func TestJob(website int) string { return "test-" + strconv.Itoa(website) }
-
-// ScoresJob returns the id of the job that reads a section's scores.
-func ScoresJob(s Section) string { return fmt.Sprintf("scores-%d-%d", s.Website, s.ID) }
 
 // Later returns the later of two times.
 func Later(a, b time.Time) time.Time {

@@ -1,5 +1,5 @@
 // Package check is Tidegate's vocabulary: documents, checkers, findings, jobs, and what a vendor can answer.
-// It imports nothing of the project's own.
+// Of the project's own packages it imports only setting.
 package check
 
 import "time"
@@ -18,6 +18,8 @@ type Scores map[string]*float64
 type Reading struct {
 	At     time.Time `json:"at"`
 	Scores Scores    `json:"scores"`
+	// Simulated means that they came from the sandbox.
+	Simulated bool `json:"simulated,omitempty"`
 }
 
 // Status is how a document or a website stands in a report.

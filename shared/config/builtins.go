@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"tidegate/shared/config/setting"
 )
 
 // Prose configures the built-in checker of English. The built-in checkers' settings are here, and not in their own
@@ -65,10 +67,10 @@ var languageTag = regexp.MustCompile(`^(auto|[a-z]{2,3}(-[A-Za-z0-9]+)*)$`)
 // mistakenLanguages holds what people write for English that is no code for it.
 var mistakenLanguages = map[string]string{"en-UK": "en-GB", "gb": "en-GB", "us": "en-US", "eng": "en"}
 
-func (c Config) validateBuiltins(p *problems) {
+func (c Config) validateBuiltins(p *setting.Problems) {
 	tag := c.LanguageTag()
-	p.require(languageTag.MatchString(tag), "language", "needs a code such as en, en-GB, en-US or de, or else auto")
-	p.require(mistakenLanguages[tag] == "", "language", fmt.Sprintf("%q is not a language's code; write %s", c.Language, mistakenLanguages[tag]))
+	p.Require(languageTag.MatchString(tag), "language", "needs a code such as en, en-GB, en-US or de, or else auto")
+	p.Require(mistakenLanguages[tag] == "", "language", fmt.Sprintf("%q is not a language's code; write %s", c.Language, mistakenLanguages[tag]))
 
 	// Replacements match in any case, so two that differ only in that would compete.
 	seen := map[string]string{}
@@ -78,11 +80,11 @@ func (c Config) validateBuiltins(p *problems) {
 		seen[folded] = avoid
 		switch {
 		case folded == "":
-			p.add("prose.replace", "has an entry with no words to replace")
+			p.Add("prose.replace", "has an entry with no words to replace")
 		case avoid == prefer:
-			p.add("prose.replace", "replaces %q with itself", avoid)
+			p.Add("prose.replace", "replaces %q with itself", avoid)
 		case repeated && !strings.EqualFold(c.Prose.Replace[earlier], prefer):
-			p.add("prose.replace", "gives different replacements for %q and %q, which match the same words", earlier, avoid)
+			p.Add("prose.replace", "gives different replacements for %q and %q, which match the same words", earlier, avoid)
 		}
 	}
 }

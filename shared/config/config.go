@@ -2,121 +2,86 @@
 package config
 
 import (
-	"time"
+	"maps"
+	"reflect"
+	"slices"
 
-	"tidegate/shared/engine/contract"
+	"tidegate/shared/check"
+	"tidegate/shared/checkers/languagetool"
+	"tidegate/shared/checkers/silvertext"
+	"tidegate/shared/config/setting"
+	"tidegate/shared/silktide"
 )
 
 // Config is tidegate.yaml. docs/configuration.md describes each key.
 type Config struct {
-	Documents     Documents     `yaml:"documents"`
-	Language      string        `yaml:"language"`
-	Words         []string      `yaml:"words"`
-	Prose         Prose         `yaml:"prose"`
-	Accessibility Accessibility `yaml:"accessibility"`
-	Owners        []Owner       `yaml:"owners"`
-	Silvertext    Silvertext    `yaml:"silvertext"`
-	Silktide      Silktide      `yaml:"silktide"`
-	Thresholds    []Threshold   `yaml:"thresholds"`
-	Ignore        []Ignore      `yaml:"ignore"`
-	Notifications Notifications `yaml:"notifications"`
+	Documents      setting.Documents `yaml:"documents"`
+	Language       string            `yaml:"language"`
+	Words          []string          `yaml:"words"`
+	Prose          Prose             `yaml:"prose"`
+	Accessibility  Accessibility     `yaml:"accessibility"`
+	RemoteCheckers `yaml:",inline"`
+	Silktide       silktide.Settings `yaml:"silktide"`
+	Owners         []Owner           `yaml:"owners"`
+	Thresholds     []Threshold       `yaml:"thresholds"`
+	Ignore         []Ignore          `yaml:"ignore"`
+	Notifications  Notifications     `yaml:"notifications"`
 }
 
-// Documents says which objects are documents, and how long a result lasts.
-type Documents struct {
-	Include      []Pattern `yaml:"include"`
-	Exclude      []Pattern `yaml:"exclude"`
-	RecheckAfter Duration  `yaml:"recheck_after"`
+// RemoteCheckers is the list of the remote checkers: a line here is all that a new one needs outside its own folder.
+// Each field is a remoteSection.
+type RemoteCheckers struct {
+	Silvertext   silvertext.Settings   `yaml:"silvertext"`
+	LanguageTool languagetool.Settings `yaml:"languagetool"`
 }
 
-// Wants reports whether the key is included and not excluded.
-func (d Documents) Wants(key string) bool {
-	return matchAny(d.Include, key) && !matchAny(d.Exclude, key)
+// section is a vendor's part of the file.
+type section interface {
+	// Defaults returns the default settings, as YAML.
+	Defaults() []byte
+	Validate(p *setting.Problems, at string)
 }
 
-// Stale reports whether a result from the given time is due to be checked again.
-func (d Documents) Stale(checked, now time.Time) bool {
-	return now.Sub(checked) >= d.RecheckAfter.Duration
+type remoteSection interface {
+	section
+	Remote(language string) check.Remote
 }
 
-// Vendor holds the settings that both vendors have.
-type Vendor struct {
-	Enabled        bool     `yaml:"enabled"`
-	BaseURL        string   `yaml:"base_url"`
-	RequestTimeout Duration `yaml:"request_timeout"`
-	PollEvery      Duration `yaml:"poll_every"`
-	Retry          Retry    `yaml:"retry"`
+// sections returns a pointer to each vendor's settings, by its key.
+func (c *Config) sections() map[string]section {
+	all := map[string]section{string(silktide.Name): &c.Silktide}
+	for field, value := range reflect.ValueOf(&c.RemoteCheckers).Elem().Fields() {
+		all[field.Tag.Get("yaml")] = value.Addr().Interface().(section)
+	}
+	return all
 }
 
-// Retry says how a failed request is repeated.
-type Retry struct {
-	Attempts int      `yaml:"attempts"`
-	First    Duration `yaml:"first"`
-	Max      Duration `yaml:"max"`
-	Jitter   Duration `yaml:"jitter"`
+// Remotes returns every remote checker, whether it is on or not.
+func (c Config) Remotes() []check.Remote {
+	var remotes []check.Remote
+	for _, value := range reflect.ValueOf(c.RemoteCheckers).Fields() {
+		remotes = append(remotes, value.Interface().(remoteSection).Remote(c.LanguageTag()))
+	}
+	return remotes
 }
 
-// Rate is a number of requests in a period.
-type Rate struct {
-	Count int      `yaml:"count"`
-	Per   Duration `yaml:"per"`
+// Services returns every vendor, whether it is on or not. Programs that read `status --json` may count on the first two
+// being Silvertext and Silktide.
+func (c Config) Services() []check.Service {
+	var services []check.Service
+	for _, remote := range c.Remotes() {
+		services = append(services, remote.Service())
+	}
+	return slices.Insert(services, 1, c.Silktide.Service())
 }
 
-// Limits holds the limits that both vendors have.
-type Limits struct {
-	Requests Rate     `yaml:"requests"`
-	InFlight int      `yaml:"in_flight"`
-	Margin   Duration `yaml:"margin"`
-}
-
-// Silvertext configures the checking of documents.
-type Silvertext struct {
-	Vendor        `yaml:",inline"`
-	DailyBudget   Budget             `yaml:"daily_budget"`
-	MonthlyBudget Budget             `yaml:"monthly_budget"`
-	UploadReserve int                `yaml:"upload_reserve"`
-	Limits        SilvertextLimits   `yaml:"limits"`
-	Contract      SilvertextContract `yaml:"contract"`
-}
-
-// SilvertextLimits adds the limit on starts.
-type SilvertextLimits struct {
-	Limits `yaml:",inline"`
-	Starts Rate `yaml:"starts"`
-}
-
-// SilvertextContract is what is assumed of Silvertext.
-type SilvertextContract struct {
-	Start       contract.Start  `yaml:"start"`
-	Status      contract.Status `yaml:"status"`
-	Result      contract.Result `yaml:"result"`
-	ErrorCode   contract.Expr   `yaml:"error_code"`
-	KeyLifetime Duration        `yaml:"key_lifetime"`
-}
-
-// Wire identifies the address and the contract, which together decide whether a request can work.
-func (s Silvertext) Wire() string {
-	return contract.Fingerprint(s.BaseURL) + contract.Fingerprint(s.Contract)
-}
-
-// Silktide configures the checking of websites.
-type Silktide struct {
-	Vendor   `yaml:",inline"`
-	Retest   bool             `yaml:"retest"`
-	CDNDelay Duration         `yaml:"cdn_delay"`
-	Settle   Duration         `yaml:"settle"`
-	Limits   Limits           `yaml:"limits"`
-	Websites []Website        `yaml:"websites"`
-	Contract SilktideContract `yaml:"contract"`
-}
-
-// SilktideContract is what is assumed of Silktide.
-type SilktideContract struct {
-	Start contract.Route `yaml:"start"`
-	List  contract.List  `yaml:"list"`
-}
-
-// Wire identifies the address and the contract, which together decide whether a request can work.
-func (s Silktide) Wire() string {
-	return contract.Fingerprint(s.BaseURL) + contract.Fingerprint(s.Contract)
+func (c Config) validate(p *setting.Problems) {
+	c.Documents.Validate(p, "documents")
+	sections := c.sections()
+	for _, key := range slices.Sorted(maps.Keys(sections)) {
+		sections[key].Validate(p, key)
+	}
+	c.validateBuiltins(p)
+	c.validateRules(p)
+	c.validateReports(p)
 }

@@ -12,6 +12,8 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
+	"tidegate/shared/silktide"
 )
 
 func parse(t *testing.T, file string) config.Config {
@@ -23,7 +25,7 @@ func parse(t *testing.T, file string) config.Config {
 
 func TestFileOverridesTheDefaultsKeyByKey(t *testing.T) {
 	want := config.Default()
-	want.Silvertext.Limits.Requests.Count, want.Silvertext.DailyBudget = 60, config.Unlimited
+	want.Silvertext.Limits.Requests.Count, want.Silvertext.DailyBudget = 60, setting.Unlimited
 	require.Equal(t, want, parse(t, "silvertext: {limits: {requests: {count: 60}}, daily_budget: unlimited}"))
 	for _, empty := range []string{"", "# nothing yet\n", "---\n", "silvertext:\n  # daily_budget: 5\n"} {
 		require.Equal(t, config.Default(), parse(t, empty), "%q", empty)
@@ -105,11 +107,11 @@ func TestExclusionCoversAFolderHoweverItIsTyped(t *testing.T) {
 
 func TestOnlyKeysUnderAPrefixHaveAnAddressAndItIsEscaped(t *testing.T) {
 	for _, entry := range []string{`prefix: public/, url: "https://example.org/f/"`, `prefix: /public, url: "https://example.org/f"`} {
-		silktide := parse(t, "silktide: {websites: [{id: 2, section: 7, "+entry+"}]}").Silktide
-		require.Equal(t, []config.Place{{Section: check.Section{Website: 2, ID: 7}, URL: "https://example.org/f/a%20b/100%25%2B%C3%A9%23%3F.pdf"}},
-			silktide.Places("public/a b/100%+é#?.pdf"))
+		settings := parse(t, "silktide: {websites: [{id: 2, section: 7, "+entry+"}]}").Silktide
+		require.Equal(t, []silktide.Place{{Section: check.Section{Website: 2, ID: 7}, URL: "https://example.org/f/a%20b/100%25%2B%C3%A9%23%3F.pdf"}},
+			settings.Places("public/a b/100%+é#?.pdf"))
 		for _, private := range []string{"public-drafts/a.pdf", "inbox/public/a.pdf", "public/../pay.pdf"} {
-			require.Empty(t, silktide.Places(private), private)
+			require.Empty(t, settings.Places(private), private)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"tidegate/shared/check"
+	"tidegate/shared/config/setting"
 )
 
 // MaxBytes is the size past which a configuration file is refused.
@@ -27,7 +28,11 @@ var defaults []byte
 // Default returns the configuration of a user who has no file.
 func Default() Config {
 	var c Config
-	if err := yaml.Unmarshal(defaults, &c); err != nil {
+	err := yaml.Unmarshal(defaults, &c)
+	for _, s := range c.sections() {
+		err = errors.Join(err, yaml.Unmarshal(s.Defaults(), s))
+	}
+	if err != nil {
 		panic(err)
 	}
 	return c
@@ -61,7 +66,11 @@ func Parse(file io.Reader) (Config, error) {
 		if err := root.Decode(&c); err != nil {
 			return Config{}, err
 		}
-		c.validate(&p)
+		var invalid setting.Problems
+		c.validate(&invalid)
+		for _, problem := range invalid {
+			p.add(problem.Path, "%s", problem.Message)
+		}
 	}
 	if len(p.found) > 0 {
 		return Config{}, errors.Join(p.found...)

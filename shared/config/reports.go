@@ -1,11 +1,15 @@
 package config
 
-import "slices"
+import (
+	"slices"
+
+	"tidegate/shared/config/setting"
+)
 
 // Owner is a department or a person, and the documents that they answer for.
 type Owner struct {
-	Name  string  `yaml:"name"`
-	Match Pattern `yaml:"match"`
+	Name  string          `yaml:"name"`
+	Match setting.Pattern `yaml:"match"`
 }
 
 // Notifications says what a stack announces.
@@ -24,7 +28,7 @@ const (
 	Never   Cadence = "never"
 )
 
-func (c Config) validateReports(p *problems) {
-	p.require(slices.Contains([]Cadence{Nightly, Weekly, Never}, c.Notifications.Digest),
+func (c Config) validateReports(p *setting.Problems) {
+	p.Require(slices.Contains([]Cadence{Nightly, Weekly, Never}, c.Notifications.Digest),
 		"notifications.digest", "must be nightly, weekly or never")
 }

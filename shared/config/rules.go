@@ -4,16 +4,18 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tidegate/shared/check"
+	"tidegate/shared/config/setting"
 )
 
 // Threshold is a bar that documents or websites must meet. It is for websites if Website is set.
 type Threshold struct {
-	Match   Pattern    `yaml:"match"`   // none: every document
-	Website WebsiteRef `yaml:"website"` // an id, or AllWebsites
-	Section *int       `yaml:"section"` // none: every section that is followed
+	Match   setting.Pattern `yaml:"match"`   // none: every document
+	Website WebsiteRef      `yaml:"website"` // an id, or AllWebsites
+	Section *int            `yaml:"section"` // none: every section that is followed
 
 	Score string   `yaml:"score"`
 	Min   *float64 `yaml:"min"`
@@ -31,13 +33,33 @@ type Threshold struct {
 // Counts reports whether the threshold limits a number of findings.
 func (t Threshold) Counts() bool { return t.MaxFindings != nil || t.MaxNewFindings != nil }
 
+// WebsiteRef is a website's id, or AllWebsites. Its zero value refers to none.
+type WebsiteRef int
+
+// AllWebsites is written `all`.
+const AllWebsites WebsiteRef = -1
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (w *WebsiteRef) UnmarshalText(text []byte) error {
+	n, err := strconv.Atoi(string(text))
+	switch {
+	case strings.EqualFold(string(text), "all"):
+		*w = AllWebsites
+	case err != nil || n < 1:
+		return fmt.Errorf("%q is neither a website's id nor `all`", text)
+	default:
+		*w = WebsiteRef(n)
+	}
+	return nil
+}
+
 // Ignore hides the findings that match all of its fields that are set.
 type Ignore struct {
-	Path    Pattern `yaml:"path"`
-	Checker string  `yaml:"checker"`
-	Rule    string  `yaml:"rule"`
-	Text    string  `yaml:"text"`    // the whole of the flagged text
-	Excerpt string  `yaml:"excerpt"` // found anywhere in the finding's excerpt, in any letter case
+	Path    setting.Pattern `yaml:"path"`
+	Checker string          `yaml:"checker"`
+	Rule    string          `yaml:"rule"`
+	Text    string          `yaml:"text"`    // the whole of the flagged text
+	Excerpt string          `yaml:"excerpt"` // found anywhere in the finding's excerpt, in any letter case
 	// Reason is a note for whoever reads the configuration. It matches nothing.
 	Reason string `yaml:"reason"`
 }
@@ -48,41 +70,41 @@ var (
 	severities   = []string{check.SeverityError, check.SeverityWarning, check.SeverityNotice}
 )
 
-func (c Config) validateRules(p *problems) {
+func (c Config) validateRules(p *setting.Problems) {
 	for i, t := range c.Thresholds {
 		t.validate(p, fmt.Sprintf("thresholds[%d]", i))
 	}
 	for i, rule := range c.Ignore {
 		at := fmt.Sprintf("ignore[%d]", i)
-		p.require(rule != Ignore{Reason: rule.Reason}, at, "needs a path, a checker, a rule, a text or an excerpt")
-		p.require(rule.Text == "" || strings.TrimSpace(rule.Text) != "", at+".text", "is only white space")
-		p.oneOf(at+".checker", rule.Checker, checkerNames)
+		p.Require(rule != Ignore{Reason: rule.Reason}, at, "needs a path, a checker, a rule, a text or an excerpt")
+		p.Require(rule.Text == "" || strings.TrimSpace(rule.Text) != "", at+".text", "is only white space")
+		oneOf(p, at+".checker", rule.Checker, checkerNames)
 	}
 }
 
-func (t Threshold) validate(p *problems, at string) {
+func (t Threshold) validate(p *setting.Problems, at string) {
 	bounded := t.Min != nil || t.Max != nil
-	p.require(bounded || t.Counts(), at, "needs min, max, max_findings or max_new_findings")
-	p.require(bounded == (t.Score != ""), at, "needs both a score's name and its min or max, or neither")
-	p.require(t.Min == nil || t.Max == nil || *t.Min <= *t.Max, at, "has a min above its max")
+	p.Require(bounded || t.Counts(), at, "needs min, max, max_findings or max_new_findings")
+	p.Require(bounded == (t.Score != ""), at, "needs both a score's name and its min or max, or neither")
+	p.Require(t.Min == nil || t.Max == nil || *t.Min <= *t.Max, at, "has a min above its max")
 	for _, bound := range []*float64{t.Min, t.Max} {
-		p.require(bound == nil || !math.IsNaN(*bound) && !math.IsInf(*bound, 0), at, "has a bound that is not a finite number")
+		p.Require(bound == nil || !math.IsNaN(*bound) && !math.IsInf(*bound, 0), at, "has a bound that is not a finite number")
 	}
 
-	p.require(t.MaxFindings == nil || *t.MaxFindings >= 0, at+".max_findings", "cannot be negative")
-	p.require(t.MaxNewFindings == nil || *t.MaxNewFindings >= 0, at+".max_new_findings", "cannot be negative")
-	p.oneOf(at+".checker", t.Checker, checkerNames)
-	p.oneOf(at+".severity", t.Severity, severities)
-	p.require(t.Severity == "" || t.Counts(), at+".severity", "needs max_findings or max_new_findings")
-	p.require(!t.NewDocuments || t.MaxNewFindings != nil, at+".new_documents", "needs max_new_findings")
-	p.require(t.Score == "" || t.Checker == "" || t.Checker == "silvertext", at+".score", "cannot go with this checker: only silvertext scores documents")
+	p.Require(t.MaxFindings == nil || *t.MaxFindings >= 0, at+".max_findings", "cannot be negative")
+	p.Require(t.MaxNewFindings == nil || *t.MaxNewFindings >= 0, at+".max_new_findings", "cannot be negative")
+	oneOf(p, at+".checker", t.Checker, checkerNames)
+	oneOf(p, at+".severity", t.Severity, severities)
+	p.Require(t.Severity == "" || t.Counts(), at+".severity", "needs max_findings or max_new_findings")
+	p.Require(!t.NewDocuments || t.MaxNewFindings != nil, at+".new_documents", "needs max_new_findings")
+	p.Require(t.Score == "" || t.Checker == "" || t.Checker == "silvertext", at+".score", "cannot go with this checker: only silvertext scores documents")
 
-	p.require(t.Website == 0 || t.Match == "" && t.Checker == "" && !t.Counts(), at,
+	p.Require(t.Website == 0 || t.Match == "" && t.Checker == "" && !t.Counts(), at,
 		"is for a website, so it cannot have match, checker, max_findings or max_new_findings")
-	p.require(t.Section == nil || t.Website != 0, at+".section", "needs a website")
+	p.Require(t.Section == nil || t.Website != 0, at+".section", "needs a website")
 }
 
 // oneOf requires a value that is given to be among the choices.
-func (p *problems) oneOf(path, value string, choices []string) {
-	p.require(value == "" || slices.Contains(choices, value), path, "must be one of "+strings.Join(choices, ", "))
+func oneOf(p *setting.Problems, path, value string, choices []string) {
+	p.Require(value == "" || slices.Contains(choices, value), path, "must be one of "+strings.Join(choices, ", "))
 }

@@ -8,29 +8,69 @@ import (
 	"slices"
 	"strings"
 
+	"tidegate/shared/config/setting"
 	"tidegate/shared/store/blob"
 )
 
 // Object is where a stack keeps its configuration in its data bucket.
 const Object = "config/tidegate.yaml"
 
-// ErrBroken marks a stored configuration that is there and is not valid.
-var ErrBroken = errors.New(Object + " is not valid, so nothing new starts until `tidegate config push` replaces it")
+// marker is an object that shows that there has been a stored configuration.
+const marker = "configured.txt"
 
-// Load returns a stack's configuration. Only a stack that has no file gets the defaults: a file that is broken or
-// cannot be read may hold exclusions and budgets, so it is an error.
+// ErrBroken marks a stored configuration that is not valid, or has gone.
+var ErrBroken = errors.New(Object + " cannot be used, so nothing new starts until `tidegate config push` replaces it")
+
+// Load returns the stored configuration. Only an installation that has never had one gets the defaults: a file that is
+// broken, cannot be read or has gone may have held exclusions and budgets, so it is an error.
 func Load(ctx context.Context, data blob.Source) (Config, error) {
+	c, _, err := load(ctx, data)
+	return c, err
+}
+
+// LoadAndMark is Load for a caller that can write. It notes that there is a stored configuration, however it was put
+// there.
+func LoadAndMark(ctx context.Context, data blob.Store) (Config, error) {
+	c, stored, err := load(ctx, data)
+	if !stored {
+		return c, err
+	}
+	_, markErr := data.Stat(ctx, marker)
+	if errors.Is(markErr, blob.ErrNotFound) {
+		markErr = mark(ctx, data)
+	}
+	return c, errors.Join(err, markErr)
+}
+
+// Store replaces the stored configuration.
+func Store(ctx context.Context, data blob.Store, file []byte) error {
+	if err := blob.Write(ctx, data, Object, file); err != nil {
+		return err
+	}
+	return mark(ctx, data)
+}
+
+func mark(ctx context.Context, data blob.Store) error {
+	return blob.Write(ctx, data, marker, []byte("There has been a "+Object+", so Tidegate stops if it is missing.\n"))
+}
+
+func load(ctx context.Context, data blob.Source) (_ Config, stored bool, _ error) {
 	file, err := blob.Read(ctx, data, Object)
 	if errors.Is(err, blob.ErrNotFound) {
-		return Default(), nil
-	} else if err != nil {
-		return Config{}, fmt.Errorf("reading the configuration: %w", err)
+		if _, err = data.Stat(ctx, marker); errors.Is(err, blob.ErrNotFound) {
+			return Default(), false, nil
+		} else if err == nil {
+			return Config{}, false, fmt.Errorf("%w: it has been deleted. To go back to the defaults, push an empty file", ErrBroken)
+		}
+	}
+	if err != nil {
+		return Config{}, false, fmt.Errorf("reading the configuration: %w", err)
 	}
 	c, err := Parse(bytes.NewReader(file))
 	if err != nil {
-		return Config{}, fmt.Errorf("%w: %w", ErrBroken, err)
+		return Config{}, true, fmt.Errorf("%w: it is not valid: %w", ErrBroken, err)
 	}
-	return c, nil
+	return c, true, nil
 }
 
 // Astray names each path of the configuration that cannot match any key under a stack's prefix. Paths are whole
@@ -44,7 +84,7 @@ func (c Config) Astray(prefix string) []error {
 		paths = append(paths, rule.Path)
 	}
 	for _, site := range c.Silktide.Websites {
-		paths = append(paths, Pattern(site.Folder()))
+		paths = append(paths, setting.Pattern(site.Folder()))
 	}
 	var problems []error
 	for _, p := range paths {

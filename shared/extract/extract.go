@@ -6,8 +6,6 @@ package extract
 
 import (
 	"context"
-	"fmt"
-	"io"
 
 	"tidegate/shared/check"
 	"tidegate/shared/extract/html"
@@ -54,19 +52,6 @@ func (e *Extractor) Prepare(ctx context.Context, key string) error {
 	}
 	session.Release()
 	return nil
-}
-
-// Text is Read for a caller that wants the text alone.
-func (e *Extractor) Text(ctx context.Context, key string, content io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(content, text.MaxFileBytes+1))
-	if err != nil {
-		return "", fmt.Errorf("read %q: %w", key, err)
-	}
-	prose, err := e.Read(ctx, key, data)
-	if err == nil && prose.Text == "" {
-		return "", errNoText
-	}
-	return prose.Text, err
 }
 
 // Read returns the prose of the document named key. It is empty for an HTML or Markdown file that holds none. The

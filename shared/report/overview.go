@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tidegate/shared/check"
-	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 )
 
 // overview is what the first page's template sees.
@@ -104,8 +104,8 @@ type meter struct {
 }
 
 func (o overview) Meters() []meter {
-	against := func(period string, spent int, budget config.Budget) meter {
-		if budget == config.Unlimited {
+	against := func(period string, spent int, budget setting.Budget) meter {
+		if budget == setting.Unlimited {
 			return meter{Period: period, Spent: spent}
 		}
 		return meter{period, spent, comma(int(budget)), percent(spent, int(budget))}

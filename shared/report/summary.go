@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tidegate/shared/check"
-	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 )
 
 // Summary is a report without its documents. A Tally makes one.
@@ -84,10 +84,10 @@ func (c Counts) String() string {
 
 // Spending is the checks that were paid for in the UTC day and month of a report, and the budgets for each.
 type Spending struct {
-	Today     int           `json:"today"`
-	ThisMonth int           `json:"this_month"`
-	Daily     config.Budget `json:"-"`
-	Monthly   config.Budget `json:"-"`
+	Today     int            `json:"today"`
+	ThisMonth int            `json:"this_month"`
+	Daily     setting.Budget `json:"-"`
+	Monthly   setting.Budget `json:"-"`
 }
 
 // Totals is how all the documents stood at the last report of a day.

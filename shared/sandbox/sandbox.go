@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	vocabulary "tidegate/shared/check"
 )
 
 // Never is the duration of a check or website test that does not finish.
@@ -88,6 +90,7 @@ func (s *service) SetFault(f func(r *http.Request, body []byte) *Fault) {
 
 // serve answers a request with apply, which runs under the lock, unless a fault intervenes.
 func (s *service) serve(w http.ResponseWriter, r *http.Request, apply func(*http.Request, []byte, time.Time) reply) {
+	w.Header().Set(vocabulary.SandboxHeader, "1")
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)

@@ -13,6 +13,7 @@ import (
 	"tidegate/shared/app/stack"
 	"tidegate/shared/app/stack/stacktest"
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/store/blob"
 )
 
@@ -30,7 +31,7 @@ func isWrite(c stacktest.Call) bool {
 
 // neverCountsLow checks that every request the vendor saw within the minute is in the gate's windows.
 func (w *world) neverCountsLow() {
-	meters, err := w.gate(check.Silvertext).Meters(w.ctx, time.Now())
+	meters, err := w.gate(silvertext.Name).Meters(w.ctx, time.Now())
 	require.NoError(w, err)
 	require.GreaterOrEqual(w, meters[0].Used, w.silvertext.Stats().Charges)
 	require.GreaterOrEqual(w, meters[1].Used, w.silvertext.Stats().Requests)
@@ -54,16 +55,16 @@ func TestCommitsWhoseRepliesAreLostHoldOneSlot(t *testing.T) {
 				})
 				w.put("a.txt")
 				require.NoError(w, w.deliver("a.txt"))
-				require.LessOrEqual(w, len(w.gate(check.Silvertext).Holders()), 1)
+				require.LessOrEqual(w, len(w.gate(silvertext.Name).Holders()), 1)
 				w.start()
 				w.until(5*time.Minute, "it has started", func() bool { return w.job("a.txt").State == check.Running })
-				require.Len(w, w.gate(check.Silvertext).Holders(), 1)
+				require.Len(w, w.gate(silvertext.Name).Holders(), 1)
 				w.neverCountsLow()
 
 				w.untilDone(5*time.Minute, "a.txt")
 				require.True(w, w.idle())
 				w.keptThePromise()
-				today, _ := w.gate(check.Silvertext).Spending(time.Now())
+				today, _ := w.gate(silvertext.Name).Spending(time.Now())
 				require.Equal(w, 1, today)
 			})
 		})

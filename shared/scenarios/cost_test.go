@@ -8,8 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/app/operate"
-	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/silktide"
 )
 
 var tableCalls = []string{"table.get", "table.query", "table.commit"}
@@ -21,13 +22,13 @@ type calls struct{ scanned, checked, busyMinute, waitingTick float64 }
 func countCalls(t *testing.T, n int) (c calls) {
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 111}") // scans may use a hundred
-		require.NoError(w, operate.Pause(w.ctx, w.operator(), check.Silvertext))
+		require.NoError(w, operate.Pause(w.ctx, w.operator(), w.service(silvertext.Name)))
 		w.put(names("", n)...)
 		w.start()
 		w.scan(time.Duration(n) * 400 * time.Millisecond)
 		c.scanned = w.meter.reset().of("submit table.") / float64(n)
 
-		require.NoError(w, operate.Resume(w.ctx, w.operator(), check.Silvertext))
+		require.NoError(w, operate.Resume(w.ctx, w.operator(), w.service(silvertext.Name)))
 		time.Sleep(time.Minute - time.Since(time.Now().Truncate(time.Minute)) + 30*time.Second)
 		first := w.meter.reset().of("poll table.")
 		time.Sleep(time.Minute)
@@ -101,7 +102,7 @@ func printCost(t *testing.T) {
 			columns = append(columns, w.meter.reset())
 
 			// An idle day of the same stack, with its nightly scan and three websites, stands for a month.
-			w.setKey(check.SilktideKey, "silktide-key")
+			w.setKey(silktide.Key, "silktide-key")
 			w.scan(time.Hour)
 			time.Sleep(24*time.Hour - time.Since(w.scans().Scheduled))
 			idle = w.meter.reset()

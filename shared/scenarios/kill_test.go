@@ -11,6 +11,7 @@ import (
 	"tidegate/shared/app/submit"
 	"tidegate/shared/check"
 	"tidegate/shared/report"
+	"tidegate/shared/silktide"
 )
 
 // TestKillAtEachStep takes one upload and one website from start to report, and kills the process at its first call,
@@ -38,8 +39,8 @@ silktide:
   cdn_delay: 0s
   settle: 0s
   websites: [{id: 1, retest: true, prefix: public/, url: "https://example.org/"}]`)
-		w.setKey(check.SilktideKey, "silktide-key")
-		w.setKey(check.CMSKey, "silktide-cms-key")
+		w.setKey(silktide.Key, "silktide-key")
+		w.setKey(silktide.CMSKey, "silktide-cms-key")
 		calls := 0
 		w.setFault(func(_ *process, o op) fate {
 			if o.kind == "table.get" || o.kind == "table.query" { // dying at a read is dying after the call before it

@@ -11,11 +11,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/engine/gate"
-	"tidegate/shared/engine/metrics"
 	"tidegate/shared/sandbox"
 	"tidegate/shared/silktide"
 )
@@ -64,14 +64,14 @@ func TestBurstsAroundAWindowsEdgeDrawNo429(t *testing.T) {
 					d := newDice(seed)
 					w.useVendors(sandbox.SilvertextOptions{FixedWindows: seed%2 == 0, InFlight: 1000}, sandbox.SilktideOptions{})
 					env := w.operator()
-					client := silvertext.New(nil, env.Config.Silvertext)
-					vendor, request := check.Silvertext, check.Request{Call: client.Status("1")}
+					client := env.Config.Remotes()[0]
+					vendor, request := silvertext.Name, client.Probe()
 					switch limit.per {
 					case 5 * time.Second:
-						vendor, request = check.Silktide, silktide.Scores(check.Section{Website: 1})
-						w.setKey(check.SilktideKey, "silktide-key")
+						vendor, request = silktide.Name, silktide.Scores(check.Section{Website: 1})
+						w.setKey(silktide.Key, "silktide-key")
 					case time.Hour:
-						request = check.Request{Call: client.Start(), Body: []byte(`{"text":"A text."}`)}
+						request = check.Request{Call: client.Next(check.Task{}), Body: []byte(`{"text":"A text."}`)}
 						env.Unattended = false
 					default:
 					}
@@ -105,7 +105,7 @@ func TestSkewedAndStallingWorkersShowTheVendorNoExcess(t *testing.T) {
 		workers, permits := 0, 0
 		w.skew = func() time.Duration { workers++; return time.Duration(workers%2) * 500 * time.Millisecond }
 		w.setFault(func(_ *process, o op) fate {
-			if o.writesRecord("requests", "") {
+			if o.writesRecord("slots", `"requests"`) {
 				if permits++; permits%7 == 0 {
 					return fate{stall: 3 * time.Second}
 				}
@@ -116,6 +116,7 @@ func TestSkewedAndStallingWorkersShowTheVendorNoExcess(t *testing.T) {
 		w.startWith(func() []time.Duration { return []time.Duration{0, 20 * time.Second, 40 * time.Second} })
 		w.upload(keys...)
 		w.untilDone(time.Hour, keys...)
+		w.locked(func() { require.Greater(w, permits/7, 15, "stalls") })
 		w.keptThePromise()
 	})
 }
@@ -196,7 +197,7 @@ func TestAnotherClientHoldingEverySlotFailsNothing(t *testing.T) {
 		w.upload(keys...)
 		time.Sleep(time.Hour)
 		require.InDelta(w, 60, w.silvertext.Stats().Conflicts, 5, "about one try a minute")
-		today, _ := w.gate(check.Silvertext).Spending(time.Now())
+		today, _ := w.gate(silvertext.Name).Spending(time.Now())
 		require.LessOrEqual(w, today, 1, "a refused start is not spent")
 
 		w.silvertext.HoldSlots(0)

@@ -9,11 +9,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/app/local"
 	"tidegate/shared/check"
-	"tidegate/shared/config"
-	"tidegate/shared/engine/dispatch"
-	"tidegate/shared/engine/intake"
 	"tidegate/shared/sandbox"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/blob/blobtest"
@@ -23,16 +22,16 @@ import (
 // work behind.
 func (w *world) run(source string, folder blob.Source, limit time.Duration) (took time.Duration, why string) {
 	began := time.Now()
-	require.NoError(w, w.invoke("operator", 1000*time.Hour, func(ctx context.Context, env dispatch.Env, p *process) (err error) {
+	require.NoError(w, w.invoke("operator", 1000*time.Hour, func(ctx context.Context, env app.Installation, p *process) error {
 		env.Unattended, env.Ledger.Feed, env.Ledger.Source = false, false, source
-		env.Config, err = config.Load(ctx, w.data)
-		require.NoError(w, err)
-		services, err := env.Services(ctx)
+		env.Documents = folder
+		require.NoError(w, env.LoadConfig(ctx))
+		on, err := env.On(ctx)
 		require.NoError(w, err)
 
 		ctx, interrupt := context.WithCancel(ctx)
 		defer time.AfterFunc(limit, interrupt).Stop()
-		left, err := local.New(&intake.Intake{Env: env, Services: services, Source: folder, Extract: w.extract(p)}, nil).Do(ctx)
+		left, err := local.New(env, on, builtin.Readers(w.inspector(p)), nil).Do(ctx)
 		for _, wait := range left.Waits {
 			why += wait.String()
 		}

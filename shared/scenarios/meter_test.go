@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"tidegate/shared/engine/metrics"
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/store/table"
 )
 

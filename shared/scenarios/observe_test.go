@@ -9,12 +9,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/check"
-	"tidegate/shared/config"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/gate"
 	"tidegate/shared/engine/ledger"
-	"tidegate/shared/engine/metrics"
 	"tidegate/shared/engine/scan"
 	"tidegate/shared/report"
 	"tidegate/shared/report/publish"
@@ -22,25 +23,31 @@ import (
 )
 
 // operator returns the stack as the command line sees it, with no latency and no faults.
-func (w *world) operator() dispatch.Env {
-	c, err := config.Load(w.ctx, w.data)
+func (w *world) operator() app.Installation {
+	i := app.Installation{Env: dispatch.Env{
+		Ledger: w.ledger(), Data: w.data, Documents: w.documents, Keys: w.rings["operator"], Log: slog.New(slog.DiscardHandler), Unattended: true,
+	}}
+	require.NoError(w, i.LoadConfig(w.ctx))
+	return i
+}
+
+func (w *world) service(v check.Vendor) check.Service {
+	service, err := w.operator().Service(v)
 	require.NoError(w, err)
-	return dispatch.Env{
-		Ledger: w.ledger(), Data: w.data, Keys: w.rings["operator"], Log: slog.New(slog.DiscardHandler), Config: c, Unattended: true,
-	}
+	return service
 }
 
 func (w *world) ledger() *ledger.Ledger { return &ledger.Ledger{Table: w.table, Feed: true} }
 
 func (w *world) gate(v check.Vendor) *gate.State {
-	state, err := w.operator().Gate(v).Load(w.ctx)
+	state, err := w.operator().Gate(w.service(v)).Load(w.ctx)
 	require.NoError(w, err)
 	return state
 }
 
 // slots is gate for a caller that needs no setting.
 func (w *world) slots(v check.Vendor) *gate.State {
-	state, err := (&gate.Gate{Table: w.table, Vendor: v}).Load(w.ctx)
+	state, err := gate.New(w.table, check.Service{Name: v}, false).Load(w.ctx)
 	require.NoError(w, err)
 	return state
 }
@@ -52,7 +59,7 @@ func (w *world) document(key string) check.Document {
 }
 
 func (w *world) job(key string) check.Job {
-	job, err := w.ledger().Job(w.ctx, w.document(key).Job)
+	job, err := w.ledger().Job(w.ctx, w.document(key).Links[silvertext.Name].Job)
 	require.NoError(w, err)
 	return job
 }
@@ -88,8 +95,8 @@ func (w *world) untilDone(limit time.Duration, keys ...string) {
 
 // idle reports whether neither vendor has anything queued or in flight.
 func (w *world) idle() bool {
-	for _, v := range check.Vendors {
-		heads, err := w.ledger().Heads(w.ctx, v, func(string) bool { return false })
+	for _, v := range vendors {
+		heads, err := w.ledger().Heads(w.ctx, check.Service{Name: v}, nil)
 		require.NoError(w, err)
 		if len(heads)+len(w.slots(v).Holders()) > 0 {
 			return false

@@ -171,6 +171,9 @@ func (p processStore) List(ctx context.Context, prefix, after string) iter.Seq2[
 func (p *process) RoundTrip(r *http.Request) (response *http.Response, err error) {
 	err = p.do(op{kind: "vendor", name: r.Method + " " + r.URL.Path}, 0, func() (err error) {
 		response, err = sandbox.Transport(p.world.vendors, p.world.latency.vendor()).RoundTrip(r) //nolint:bodyclose // the caller closes it
+		if err == nil && !p.world.labelled {
+			response.Header.Del(check.SandboxHeader)
+		}
 		return err
 	})
 	return response, err

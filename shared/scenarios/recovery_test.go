@@ -7,9 +7,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/engine/metrics"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/sandbox"
 )
 
@@ -28,9 +29,9 @@ func TestChecksThatTheVendorHasLostHaltItUntilOneResume(t *testing.T) {
 	simulate(t, func(w *world) {
 		keys := names("", 12)
 		w.loseChecks(keys...)
-		require.Contains(w, w.halt(check.Silvertext), "tidegate resume")
+		require.Contains(w, w.halt(silvertext.Name), "tidegate resume")
 
-		require.NoError(w, operate.Resume(w.ctx, w.operator(), check.Silvertext))
+		require.NoError(w, operate.Resume(w.ctx, w.operator(), w.service(silvertext.Name)))
 		w.start()
 		w.untilDone(5*time.Minute, keys[5:]...)
 		require.Equal(w, 5, w.in(check.Errored, keys...))
@@ -48,7 +49,7 @@ func TestLostCheckThatANewContractTakesUpBlamesNoRoute(t *testing.T) {
 		w.start()
 		w.requestScan(3 * time.Minute)
 		time.Sleep(5 * time.Minute)
-		require.Empty(w, w.halt(check.Silvertext))
+		require.Empty(w, w.halt(silvertext.Name))
 		require.Equal(w, check.Errored, w.job("lost.txt").State)
 		require.Zero(w, w.silvertext.Stats().Charges, "only a person may pay for it again")
 	})
@@ -101,7 +102,7 @@ func TestOneDocumentThatAFirewallRefusesFailsAlone(t *testing.T) {
 		w.upload(append([]string{"bad.txt"}, names("good/", 20)...)...)
 		w.untilDone(40*time.Minute, names("good/", 20)...)
 		require.Equal(w, check.Errored, w.job("bad.txt").State)
-		require.Empty(w, w.halt(check.Silvertext))
+		require.Empty(w, w.halt(silvertext.Name))
 	})
 }
 
@@ -128,7 +129,7 @@ func TestNewKeyLiftsAHaltThatHasOutlivedItsStartsKey(t *testing.T) {
 		w.silvertext.SetKey("second-silvertext-key")
 		w.every(10*time.Minute, punctual, w.poll)
 		time.Sleep(48 * time.Hour)
-		w.setKey(check.SilvertextKey, "second-silvertext-key")
+		w.setKey(silvertext.Key, "second-silvertext-key")
 		w.untilDone(20*time.Minute, "a.txt")
 	})
 }

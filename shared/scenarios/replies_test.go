@@ -11,11 +11,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/config"
-	"tidegate/shared/engine/metrics"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 )
 
@@ -55,14 +57,14 @@ func TestProxysPageAs200HaltsUntilAProbeSucceeds(t *testing.T) {
 		w.start()
 		w.upload(keys...)
 		time.Sleep(2 * time.Hour)
-		require.Contains(w, w.halt(check.Silvertext), "not JSON")
+		require.Contains(w, w.halt(silvertext.Name), "not JSON")
 		require.Equal(w, 1, w.metric(metrics.Halted))
 		require.LessOrEqual(w, w.silvertext.Stats().Charges, 5)
 		require.LessOrEqual(w, w.silvertext.Stats().Requests, 5+8, "a probe every quarter of an hour")
 
 		w.silvertext.SetFault(nil)
 		w.untilDone(20*time.Minute, keys...)
-		require.Empty(w, w.halt(check.Silvertext))
+		require.Empty(w, w.halt(silvertext.Name))
 		w.keptThePromise()
 	})
 }
@@ -85,7 +87,7 @@ func TestWrongContractCostsAtMostTheSlotsHoweverLongItStands(t *testing.T) {
 				w.every(10*time.Minute, punctual, w.poll)
 				w.upload(keys...)
 				time.Sleep(30 * time.Hour) // past the life of the idempotency keys
-				require.Contains(w, w.halt(check.Silvertext), setting)
+				require.Contains(w, w.halt(silvertext.Name), setting)
 				require.LessOrEqual(w, w.silvertext.Stats().Charges, 5)
 				require.Zero(w, w.in(check.Errored, keys...))
 
@@ -120,27 +122,27 @@ func TestKeyIsReadAgainThenHaltsThenAlertsWhenDeleted(t *testing.T) {
 		w.untilDone(2*time.Minute, "a.txt")
 
 		w.silvertext.SetKey("second-silvertext-key")
-		w.setKey(check.SilvertextKey, "second-silvertext-key\n")
+		w.setKey(silvertext.Key, "second-silvertext-key\n")
 		w.upload("b.txt")
 		w.untilDone(2*time.Minute, "b.txt")
-		require.Empty(w, w.halt(check.Silvertext))
+		require.Empty(w, w.halt(silvertext.Name))
 
 		w.silvertext.SetKey("third-silvertext-key")
-		w.setKey(check.SilvertextKey, "mistyped-silvertext-key")
+		w.setKey(silvertext.Key, "mistyped-silvertext-key")
 		w.upload("c.txt")
 		time.Sleep(3 * time.Minute)
-		require.Contains(w, w.halt(check.Silvertext), "was refused")
+		require.Contains(w, w.halt(silvertext.Name), "was refused")
 		require.Equal(w, 1, w.metric(metrics.Halted))
 
-		w.setKey(check.SilvertextKey, "third-silvertext-key")
+		w.setKey(silvertext.Key, "third-silvertext-key")
 		w.untilDone(6*time.Minute, "c.txt") // sooner than the slow probe
 
-		w.setKey(check.SilktideKey, "silktide-key")
-		w.setKey(check.SilvertextKey, "")
+		w.setKey(silktide.Key, "silktide-key")
+		w.setKey(silvertext.Key, "")
 		time.Sleep(5 * time.Minute)
 		w.upload("d.txt")
 		time.Sleep(3 * time.Minute)
-		require.Contains(w, w.halt(check.Silvertext), "is not set")
+		require.Contains(w, w.halt(silvertext.Name), "is not set")
 		require.Equal(w, 1, w.metric(metrics.Halted))
 		require.Equal(w, check.Queued, w.job("d.txt").State)
 		w.locked(func() { require.NotContains(w, strings.Join(w.warnings, " "), "silvertext-key") })
@@ -154,11 +156,11 @@ func TestNoCreditHaltsAndFailsNoDocument(t *testing.T) {
 		w.start()
 		w.upload(keys...)
 		time.Sleep(time.Hour)
-		require.Contains(w, w.halt(check.Silvertext), "out of credit")
+		require.Contains(w, w.halt(silvertext.Name), "out of credit")
 		require.Zero(w, w.in(check.Errored, keys...))
 
 		w.silvertext.SetCredits(-1)
-		require.NoError(w, operate.Resume(w.ctx, w.operator(), check.Silvertext))
+		require.NoError(w, operate.Resume(w.ctx, w.operator(), w.service(silvertext.Name)))
 		w.untilDone(3*time.Minute, keys...)
 		w.keptThePromise()
 	})
@@ -248,7 +250,7 @@ func TestRefusedDocumentEndsAloneAndRunsAgainOnlyForAReason(t *testing.T) {
 			w.configure(`silvertext: {contract: {start: {body: "{text: text, language: 'cy'}"}}}`)
 			w.requestScan(2 * time.Minute)
 		}))
-		require.Empty(w, w.halt(check.Silvertext))
+		require.Empty(w, w.halt(silvertext.Name))
 	})
 }
 
@@ -270,13 +272,13 @@ func TestHaltOverBadDocumentsLiftsWhenAnotherGetsThrough(t *testing.T) {
 		w.start()
 		w.upload(bad...)
 		time.Sleep(5 * time.Minute)
-		require.Contains(w, w.halt(check.Silvertext), "refused alike")
+		require.Contains(w, w.halt(silvertext.Name), "refused alike")
 		require.Equal(w, 3, w.in(check.Queued, bad...), "they are kept")
 
 		w.upload("good.txt")
 		w.untilDone(70*time.Minute, "good.txt")
 		w.until(time.Minute, "the three have ended", func() bool { return w.in(check.Errored, bad...) == 3 })
-		require.Empty(w, w.halt(check.Silvertext))
+		require.Empty(w, w.halt(silvertext.Name))
 	})
 }
 
@@ -316,13 +318,13 @@ func TestPauseStartsNothingAndStillCollects(t *testing.T) {
 		keys := names("", 8)
 		w.put(keys...)
 		require.NoError(w, w.deliver(keys...))
-		require.NoError(w, operate.Pause(w.ctx, w.operator(), check.Silvertext))
+		require.NoError(w, operate.Pause(w.ctx, w.operator(), w.service(silvertext.Name)))
 		w.start()
 		time.Sleep(time.Hour)
 		require.Equal(w, 5, w.in(check.Done, keys...))
 		require.Zero(w, w.metric(metrics.Stalled))
 
-		require.NoError(w, operate.Resume(w.ctx, w.operator(), check.Silvertext))
+		require.NoError(w, operate.Resume(w.ctx, w.operator(), w.service(silvertext.Name)))
 		w.untilDone(2*time.Minute, keys...)
 	})
 }

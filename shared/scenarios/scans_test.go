@@ -10,9 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/app/submit"
 	"tidegate/shared/check"
-	"tidegate/shared/engine/metrics"
 	"tidegate/shared/sandbox"
 )
 

@@ -14,8 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/report"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/table"
 )
 
@@ -114,7 +116,7 @@ silktide:
   limits: {requests: {count: %d}, in_flight: 3, margin: %[6]v}
 `, s.budget, map[bool]int{true: 1000, false: 2}[s.patient], requests, starts, s.inFlight, margin, reads)
 	w.configure(s.settings)
-	w.setKey(check.SilktideKey, "silktide-key")
+	w.setKey(silktide.Key, "silktide-key")
 
 	// The clocks' differences and the wire's jitter together stay within the margin.
 	w.skew = func() time.Duration { return d.between(-margin*4/10, margin*4/10) }
@@ -200,7 +202,7 @@ func (s *storm) run() {
 		if s.shared && s.chance(0.2) {
 			s.silvertext.HoldSlots(s.below(s.inFlight + 1))
 		}
-		require.LessOrEqual(s, s.slots(check.Silvertext).InFlight(), s.inFlight)
+		require.LessOrEqual(s, s.slots(silvertext.Name).InFlight(), s.inFlight)
 	}
 	time.Sleep(max(time.Until(s.ends), 0) + time.Minute)
 	s.silvertext.HoldSlots(0)
@@ -226,7 +228,7 @@ func (s *storm) judge() {
 	if s.patient && !s.shared {
 		require.Zero(s, stats.Conflicts, "409s")
 	}
-	today, _ := s.gate(check.Silvertext).Spending(time.Now())
+	today, _ := s.gate(silvertext.Name).Spending(time.Now())
 	require.GreaterOrEqual(s, today, stats.Charges, "the budget's count of what was spent")
 
 	var r published

@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/table"
 )
@@ -83,7 +85,7 @@ func TestTwoLoopsThatFinishOneJobFreeOneSlot(t *testing.T) {
 		time.Sleep(10 * time.Minute)
 
 		w.locked(func() { require.Equal(w, 2, collected) })
-		require.Len(w, w.gate(check.Silvertext).Holders(), 5)
+		require.Len(w, w.gate(silvertext.Name).Holders(), 5)
 		require.Equal(w, 6, w.silvertext.Stats().Charges)
 		require.Zero(w, w.silvertext.Stats().Conflicts)
 	})
@@ -116,7 +118,7 @@ func TestAcceptedStartIsResentUnchangedAfterItsObjectIsOverwritten(t *testing.T)
 		w.setFault(func(_ *process, o op) fate { return fate{dieAfter: o.name == startCall} })
 		_, err := w.submit(batch(event("a.txt")))
 		require.ErrorIs(w, err, errDead)
-		first := w.document("a.txt").Job
+		first := w.document("a.txt").Links[silvertext.Name].Job
 		w.setFault(nil)
 
 		// Even the contract's body changes meanwhile. The sandbox would refuse the same key with another body.
@@ -128,7 +130,7 @@ func TestAcceptedStartIsResentUnchangedAfterItsObjectIsOverwritten(t *testing.T)
 
 		require.Equal(w, 1, w.silvertext.ChargesFor("The first version."))
 		require.Equal(w, 1, w.silvertext.ChargesFor("The second version."))
-		require.NotEqual(w, first, w.document("a.txt").Job)
+		require.NotEqual(w, first, w.document("a.txt").Links[silvertext.Name].Job)
 		job, err := w.ledger().Job(w.ctx, first)
 		require.NoError(w, err)
 		require.Equal(w, check.Done, job.State)
@@ -165,7 +167,7 @@ func TestStartThatMayHaveBeenAcceptedKeepsItsSlotThroughRefusals(t *testing.T) {
 
 				w.untilDone(10*time.Minute, "a.txt")
 				w.keptThePromise()
-				today, _ := w.gate(check.Silvertext).Spending(time.Now())
+				today, _ := w.gate(silvertext.Name).Spending(time.Now())
 				require.Equal(w, 1, today)
 			})
 		})
@@ -212,7 +214,7 @@ func TestLargeResultIsStoredWholeAndReported(t *testing.T) {
 
 func TestIdlePollReadsFourTimesAndWritesNothing(t *testing.T) {
 	simulate(t, func(w *world) {
-		w.setKey(check.SilktideKey, "silktide-key")
+		w.setKey(silktide.Key, "silktide-key")
 		w.put(names("", 30)...)
 		w.scan(time.Minute)
 		for !w.idle() {

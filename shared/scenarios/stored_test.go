@@ -9,8 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/report"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/table"
 )
@@ -48,7 +50,7 @@ func TestStackStoredInFormat1CarriesOn(t *testing.T) {
 
 		w.start()
 		w.untilDone(2*time.Minute, "running.txt", "queued.txt")
-		w.setKey(check.SilktideKey, "silktide-key")
+		w.setKey(silktide.Key, "silktide-key")
 		w.requestScan(2 * time.Minute)
 		time.Sleep(2 * time.Minute)
 		r := w.report()
@@ -59,7 +61,7 @@ func TestStackStoredInFormat1CarriesOn(t *testing.T) {
 		require.Equal(w, 1, w.silvertext.Stats().Charges)
 		require.Equal(w, []report.Change{report.New, report.Fixed}, []report.Change{r.Documents[0].Findings[0].Change, r.Documents[0].Findings[1].Change})
 		require.Len(w, r.Websites[0].History, 3)
-		_, spent := w.gate(check.Silvertext).Spending(time.Now())
+		_, spent := w.gate(silvertext.Name).Spending(time.Now())
 		require.Equal(w, 4, spent)
 	})
 }

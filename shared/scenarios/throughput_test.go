@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/app/operate"
-	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/sandbox"
 )
 
@@ -93,10 +93,10 @@ type client func(w *world, keys []string) time.Time
 // scheduledHandlers has the backlog in its queue at a tick, as the baselines have it in hand. Later ticks come up to
 // 59 s late.
 func scheduledHandlers(w *world, keys []string) time.Time {
-	require.NoError(w, operate.Pause(w.ctx, w.operator(), check.Silvertext))
+	require.NoError(w, operate.Pause(w.ctx, w.operator(), w.service(silvertext.Name)))
 	w.put(keys...)
 	require.NoError(w, w.deliver(keys...))
-	require.NoError(w, operate.Resume(w.ctx, w.operator(), check.Silvertext))
+	require.NoError(w, operate.Resume(w.ctx, w.operator(), w.service(silvertext.Name)))
 
 	d, began := newDice(0), time.Now()
 	w.startWith(func() []time.Duration { return []time.Duration{min(d.between(0, 59*time.Second), time.Since(began))} })

@@ -2,18 +2,18 @@ package scenarios
 
 import (
 	"context"
-	"io"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
-	"tidegate/shared/engine/intake"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/engine/ledger"
-	"tidegate/shared/engine/metrics"
+	"tidegate/shared/extract/reader"
 	"tidegate/shared/store/blob"
 )
 
@@ -73,22 +73,28 @@ func TestEventsAreOnlyHints(t *testing.T) {
 	}
 }
 
-// onExtract has a function run before each extraction. If it returns false the process dies there.
-func (w *world) onExtract(before func(key string) bool) {
-	extractor := w.extract
-	w.extract = func(p *process) intake.Extract {
-		return func(ctx context.Context, key string, content io.Reader) (string, error) {
-			if !before(key) {
-				p.die()
-			}
-			return extractor(p)(ctx, key, content)
-		}
+// onRead has a function run before each reading. If it returns false the process dies there.
+func (w *world) onRead(before func(key string) bool) {
+	inspector := w.inspector
+	w.inspector = func(p *process) reader.Inspector { return watchedInspector{inspector(p), p, before} }
+}
+
+type watchedInspector struct {
+	reader.Inspector
+	process *process
+	before  func(key string) bool
+}
+
+func (i watchedInspector) Inspect(ctx context.Context, key string, data []byte, settings reader.Settings) (check.Inspection, error) {
+	if !i.before(key) {
+		i.process.die()
 	}
+	return i.Inspector.Inspect(ctx, key, data, settings)
 }
 
 func TestDocumentDeletedWhileItIsReadStaysDeleted(t *testing.T) {
 	simulate(t, func(w *world) {
-		w.onExtract(func(key string) bool {
+		w.onRead(func(key string) bool {
 			require.NoError(w, w.documents.Delete(w.ctx, key))
 			require.NoError(w, w.deliver(key))
 			return true
@@ -104,7 +110,7 @@ func TestDocumentDeletedWhileItIsReadStaysDeleted(t *testing.T) {
 func TestDocumentThatKillsTheProcessThreeTimesIsUnreadable(t *testing.T) {
 	simulate(t, func(w *world) {
 		deaths := 0
-		w.onExtract(func(key string) bool {
+		w.onRead(func(key string) bool {
 			if key == "a-bomb.txt" {
 				deaths++
 			}
@@ -160,7 +166,7 @@ func TestMixedBatchFailsOnlyItsBrokenMessage(t *testing.T) {
 
 func TestJobThatNoDocumentWantsIsNotSent(t *testing.T) {
 	simulate(t, func(w *world) {
-		require.NoError(w, operate.Pause(w.ctx, w.operator(), check.Silvertext))
+		require.NoError(w, operate.Pause(w.ctx, w.operator(), w.service(silvertext.Name)))
 		copies := names("private/", 45)
 		for _, key := range copies {
 			w.write(key, "A private text.")
@@ -174,7 +180,7 @@ func TestJobThatNoDocumentWantsIsNotSent(t *testing.T) {
 		w.write("replaced.txt", "Its replacement.")
 		require.NoError(w, w.deliver("deleted.txt", "replaced.txt"))
 		w.configure("documents: {exclude: [private/**]}")
-		require.NoError(w, operate.Resume(w.ctx, w.operator(), check.Silvertext))
+		require.NoError(w, operate.Resume(w.ctx, w.operator(), w.service(silvertext.Name)))
 		require.NoError(w, w.poll())
 
 		require.True(w, w.idle())
@@ -188,40 +194,51 @@ func TestJobThatNoDocumentWantsIsNotSent(t *testing.T) {
 	})
 }
 
-func TestMissingTextIsExtractedAgainByTheNextScan(t *testing.T) {
-	simulate(t, func(w *world) {
-		require.NoError(w, operate.Pause(w.ctx, w.operator(), check.Silvertext))
-		w.put("a.txt")
-		require.NoError(w, w.deliver("a.txt"))
-		require.NoError(w, w.data.Delete(w.ctx, ledger.TextObject(w.document("a.txt").Job)))
-		require.NoError(w, operate.Resume(w.ctx, w.operator(), check.Silvertext))
-		require.NoError(w, w.poll())
-		require.Contains(w, w.job("a.txt").Reason, "missing")
+func TestTextThatIsMissingOrCutShortIsReadAgainAndNeverSent(t *testing.T) {
+	for name, damage := range map[string]func(w *world, object string) error{
+		"missing":   func(w *world, object string) error { return w.data.Delete(w.ctx, object) },
+		"cut short": func(w *world, object string) error { return blob.Write(w.ctx, w.data, object, []byte("This is")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(w *world) {
+				w.configure("silvertext: {daily_budget: 0}")
+				w.put("a.txt")
+				require.NoError(w, w.deliver("a.txt"))
+				require.NoError(w, damage(w, ledger.TextObject(w.job("a.txt").ID)))
+				w.configure("")
+				require.NoError(w, w.poll())
+				require.Equal(w, check.StatusPending, w.report().Documents[0].Status)
 
-		w.start()
-		w.scan(time.Minute)
-		w.untilDone(2*time.Minute, "a.txt")
-	})
+				w.start()
+				w.untilDone(2*time.Minute, "a.txt")
+				require.Equal(w, []int{1, 1}, []int{w.silvertext.Stats().Charges, w.silvertext.ChargesFor(text("a.txt"))})
+			})
+		})
+	}
 }
 
-func TestDocumentsWaitForAKeyAndAreSkippedOnlyWhileSilvertextIsOff(t *testing.T) {
+func TestStackWithNoKeyFindsFaultsAndSendsWhatItKnowsWhenOneArrives(t *testing.T) {
 	simulate(t, func(w *world) {
-		w.setKey(check.SilvertextKey, "")
+		w.setKey(silvertext.Key, "")
 		w.start()
-		w.upload("early.txt")
+		w.put("no-event.txt")
+		w.write("notice.md", "# Notice\n\nYou will recieve a letter.")
+		require.NoError(w, w.deliver("notice.md"))
 		time.Sleep(5 * time.Minute)
-		require.Contains(w, w.halt(check.Silvertext), "is not set")
+		doc := w.report().Documents[0]
+		require.Equal(w, check.StatusChecked, doc.Status)
+		require.Equal(w, check.Location{Line: 3, Column: 10, Heading: "Notice"}, doc.Findings[0].Location)
+		require.Equal(w, "receive", doc.Findings[0].Suggestions[0])
+		require.Zero(w, w.metric(metrics.Halted)+w.metric(metrics.Stalled))
+		w.locked(func() { require.Empty(w, w.warnings) })
 
-		w.setKey(check.SilktideKey, "silktide-key")
-		time.Sleep(5 * time.Minute)
-		w.upload("later.txt")
-		time.Sleep(time.Minute)
-		require.Equal(w, map[string]check.Status{"early.txt": check.StatusPending, "later.txt": check.StatusSkipped}, w.report().statuses())
-
-		w.setKey(check.SilvertextKey, "silvertext-key")
-		w.untilDone(6*time.Minute, "early.txt")
-		w.scan(time.Minute)
-		w.untilDone(2*time.Minute, "later.txt")
+		w.setKey(silvertext.Key, "silvertext-key")
+		w.untilDone(3*time.Minute, "notice.md")
+		require.Equal(w, 1, w.silvertext.Stats().Charges, "what no scan has found yet waits for one")
+		doc = w.report().Documents[0]
+		require.Len(w, doc.Findings, 1, "prose has gone off, which fixes nothing")
+		require.Equal(w, "silvertext", doc.Findings[0].Checker)
+		require.Equal(w, 3, doc.Findings[0].Location.Line)
 	})
 }
 
@@ -241,11 +258,19 @@ func TestBodyThatUsesTheKeyMakesCopiesSeparateWork(t *testing.T) {
 
 func TestFailedCommitsAreNotCountedAsDeaths(t *testing.T) {
 	simulate(t, func(w *world) {
-		w.setFault(func(_ *process, o op) fate { return map[bool]fate{true: {err: errFault}}[len(o.writes) > 2] })
+		failed := 0
+		w.setFault(func(_ *process, o op) fate {
+			if !o.writesRecord("a.txt", `"inspection"`) {
+				return fate{}
+			}
+			failed++
+			return fate{err: errFault}
+		})
 		w.start()
 		w.upload("a.txt")
 		time.Sleep(20 * time.Minute)
 		w.setFault(nil)
+		require.Greater(w, failed, 3, "more often than a document may kill the function")
 		w.untilDone(10*time.Minute, "a.txt")
 	})
 }
@@ -258,8 +283,9 @@ func TestOlderLoopKeepsUploadsThatANewerConfigurationIncludes(t *testing.T) {
 		w.after(0, w.poll)
 		time.Sleep(time.Second)
 		w.configure("")
+		w.start()
 		w.upload(names("new/", 10)...)
-		w.untilDone(2*time.Minute, names("new/", 10)...)
+		w.untilDone(3*time.Minute, names("new/", 10)...)
 	})
 }
 

@@ -10,10 +10,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/check"
-	"tidegate/shared/engine/metrics"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/report"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/silktide"
 )
 
 const listPath = "/v1/websites"
@@ -28,8 +30,8 @@ func (w *world) withWebsites(n int, testDuration func(id int) time.Duration) {
 		sites[i] = sandbox.Website{ID: i + 1, Name: fmt.Sprint("Site ", i+1), Sections: []int{7}}
 	}
 	w.useVendors(sandbox.SilvertextOptions{}, sandbox.SilktideOptions{Websites: sites, TestDuration: testDuration})
-	w.setKey(check.SilktideKey, "silktide-key")
-	w.setKey(check.CMSKey, "silktide-cms-key")
+	w.setKey(silktide.Key, "silktide-key")
+	w.setKey(silktide.CMSKey, "silktide-cms-key")
 }
 
 func minutes(n int) func(int) time.Duration {
@@ -82,7 +84,7 @@ func TestWebsiteTestsDoNotKeepPollAlive(t *testing.T) {
 			require.Zero(w, w.metric(metrics.Stalled))
 			time.Sleep(time.Minute)
 		}
-		require.Len(w, w.gate(check.Silktide).Holders(), 2)
+		require.Len(w, w.gate(silktide.Name).Holders(), 2)
 	})
 }
 
@@ -98,7 +100,7 @@ func TestUnknownWebsitesFailAlone(t *testing.T) {
 			}
 			checked, failed := check.StatusChecked, check.StatusError
 			require.Equal(w, []check.Status{checked, checked, failed, failed, failed, failed}, statuses)
-			require.Empty(w, w.halt(check.Silktide))
+			require.Empty(w, w.halt(silktide.Name))
 			if stats := w.silktide.Stats(); retest {
 				require.Equal(w, 1, stats.TestsStarted[1], "its sections share one test")
 			} else {
@@ -154,8 +156,8 @@ func TestWrongListContractHaltsAndNamesTheSetting(t *testing.T) {
 		w.start()
 		w.scan(time.Minute)
 		time.Sleep(time.Hour)
-		require.Contains(w, w.halt(check.Silktide), "contract.list.websites")
-		require.Contains(w, w.halt(check.Silktide), "websites[].lastTestedAt")
+		require.Contains(w, w.halt(silktide.Name), "contract.list.websites")
+		require.Contains(w, w.halt(silktide.Name), "websites[].lastTestedAt")
 
 		w.configure("silktide: {retest: true}")
 		w.until(10*time.Minute, "the round has ended", w.idle)
@@ -211,7 +213,7 @@ silktide: {websites: [{id: 1, section: 7, prefix: public, url: "https://example.
 func TestPublicUploadsAreRetestedInBatchesAndScoresFollow(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.withWebsites(1, nil)
-		w.setKey(check.SilvertextKey, "")
+		w.setKey(silvertext.Key, "")
 		w.configure(publicSite)
 		uploaded := time.Now()
 		w.start()
@@ -269,25 +271,25 @@ func TestRefusedCMSKeyHaltsOnlyCMSCalls(t *testing.T) {
 		w.start()
 		w.upload("public/a.txt")
 		time.Sleep(5 * time.Minute)
-		require.Contains(w, w.halt(check.Silktide), "SILKTIDE_CMS_KEY")
+		require.Contains(w, w.halt(silktide.Name), "SILKTIDE_CMS_KEY")
 		w.scan(time.Minute)
 		time.Sleep(2 * time.Minute)
 		require.Equal(w, check.StatusChecked, w.report().Websites[0].Status)
 
-		w.setKey(check.CMSKey, "the-right-cms-key")
+		w.setKey(silktide.CMSKey, "the-right-cms-key")
 		w.until(6*time.Minute, "the URL has been sent", func() bool { return len(w.silktide.Stats().Updates) == 1 })
 	})
 }
 
 func TestEitherVendorCarriesOnWithoutTheOther(t *testing.T) {
 	for name, fault := range map[string]*sandbox.Fault{"halted": {Status: 401}, "down": {Status: 500}, "hanging": sandbox.Hang()} {
-		for _, broken := range check.Vendors {
+		for _, broken := range vendors[:2] {
 			t.Run(fmt.Sprint(broken, " ", name), func(t *testing.T) {
 				simulate(t, func(w *world) {
 					w.withWebsites(20, minutes(5))
 					w.configure("silktide: {retest: true}")
 					setFault := w.silvertext.SetFault
-					if broken == check.Silktide {
+					if broken == silktide.Name {
 						setFault = w.silktide.SetFault
 					}
 					setFault(func(*http.Request, []byte) *sandbox.Fault { return fault })
@@ -296,7 +298,7 @@ func TestEitherVendorCarriesOnWithoutTheOther(t *testing.T) {
 					w.start()
 					w.scan(time.Minute)
 					time.Sleep(15 * time.Minute)
-					want := map[check.Vendor][]int{check.Silvertext: {0, 20}, check.Silktide: {20, 0}}[broken]
+					want := map[check.Vendor][]int{silvertext.Name: {0, 20}, silktide.Name: {20, 0}}[broken]
 					require.Equal(w, want, []int{w.in(check.Done, keys...), len(w.silktide.Stats().ScoreReads)})
 
 					setFault(nil)

@@ -16,18 +16,22 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/builtin"
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/app/poll"
 	"tidegate/shared/app/submit"
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/languagetool"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/config"
 	"tidegate/shared/engine/dispatch"
-	"tidegate/shared/engine/intake"
 	"tidegate/shared/engine/keys"
 	"tidegate/shared/engine/ledger"
-	"tidegate/shared/engine/metrics"
-	"tidegate/shared/extract"
+	"tidegate/shared/extract/reader"
 	"tidegate/shared/report/publish"
 	"tidegate/shared/sandbox"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/blob/blobtest"
 	"tidegate/shared/store/table"
@@ -35,6 +39,8 @@ import (
 )
 
 const bucket = "documents"
+
+var vendors = []check.Vendor{silvertext.Name, silktide.Name, languagetool.Name}
 
 // world is a stack and its vendors. The fields above mu are set before anything runs.
 type world struct {
@@ -47,10 +53,12 @@ type world struct {
 	silvertext      *sandbox.Silvertext
 	silktide        *sandbox.Silktide
 	vendors         http.Handler
-	extract         func(*process) intake.Extract
-	zone            *time.Location
-	prefix          string
-	latency         struct {
+	inspector       func(*process) reader.Inspector
+	// labelled lets the sandbox say that it is one. Otherwise it passes for a real vendor.
+	labelled bool
+	zone     *time.Location
+	prefix   string
+	latency  struct {
 		table, blob time.Duration
 		vendor      func() time.Duration
 	}
@@ -71,11 +79,11 @@ func simulate(t *testing.T, test func(*world)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
-		extractor := extract.New("")
+		inspector := reader.InProcess("")
 		w := &world{
 			T: t, ctx: ctx, table: tabletest.Memory(), documents: blobtest.Memory(), data: blobtest.Memory(), zone: time.UTC,
-			extract: func(*process) intake.Extract { return extractor.Text },
-			meter:   meter{counts: usage{}}, keys: map[check.Credential]keys.Key{}, metrics: map[metrics.Name]int{},
+			inspector: func(*process) reader.Inspector { return inspector },
+			meter:     meter{counts: usage{}}, keys: map[check.Credential]keys.Key{}, metrics: map[metrics.Name]int{},
 		}
 		w.latency.table, w.latency.blob = 10*time.Millisecond, 20*time.Millisecond
 		w.latency.vendor = func() time.Duration { return 150 * time.Millisecond }
@@ -84,7 +92,7 @@ func simulate(t *testing.T, test func(*world)) {
 			w.rings[function] = keys.NewRing(func(string) string { return "" }, vault{w})
 		}
 		w.useVendors(sandbox.SilvertextOptions{Duration: always(10 * time.Second)}, sandbox.SilktideOptions{})
-		w.setKey(check.SilvertextKey, "first-silvertext-key")
+		w.setKey(silvertext.Key, "first-silvertext-key")
 		defer func() {
 			stop()
 			w.running.Wait()
@@ -135,7 +143,7 @@ func (w *world) configure(yaml string) {
 }
 
 // invoke runs a function as Lambda would: in a process that dies at its time-out.
-func (w *world) invoke(function string, timeout time.Duration, handle func(context.Context, dispatch.Env, *process) error) error {
+func (w *world) invoke(function string, timeout time.Duration, handle func(context.Context, app.Installation, *process) error) error {
 	ctx, cancel := context.WithTimeout(w.ctx, timeout)
 	p := &process{world: w, function: function, cancel: cancel}
 	context.AfterFunc(ctx, p.die)
@@ -146,10 +154,11 @@ func (w *world) invoke(function string, timeout time.Duration, handle func(conte
 		}
 	})
 	began := time.Now()
-	err := handle(ctx, dispatch.Env{
+	err := handle(ctx, app.Installation{Env: dispatch.Env{
 		Ledger: &ledger.Ledger{Table: processTable{p}, Feed: true}, Data: processStore{p, "data", w.data}, Keys: w.rings[function],
+		Documents: processStore{p, "documents", w.documents},
 		Transport: p, Log: slog.New(logbook{w, function}), Clock: p.now, Prefix: w.prefix, Unattended: true,
-	}, p)
+	}}, p)
 	w.meter.count(function, "invocations", 1)
 	w.meter.count(function, "seconds", time.Since(began).Seconds())
 	if p.dead.Load() {
@@ -159,9 +168,9 @@ func (w *world) invoke(function string, timeout time.Duration, handle func(conte
 }
 
 func (w *world) submit(event submit.Event) (response events.SQSEventResponse, err error) {
-	err = w.invoke("submit", 300*time.Second, func(ctx context.Context, env dispatch.Env, p *process) (err error) {
+	err = w.invoke("submit", 300*time.Second, func(ctx context.Context, env app.Installation, p *process) (err error) {
 		response, err = submit.Handler{
-			Env: env, Documents: processStore{p, "documents", w.documents}, Bucket: bucket, Extract: w.extract(p), Zone: w.zone,
+			Installation: env, Bucket: bucket, Readers: builtin.Readers(w.inspector(p)), Zone: w.zone,
 		}.Handle(ctx, event)
 		return err
 	})
@@ -169,13 +178,13 @@ func (w *world) submit(event submit.Event) (response events.SQSEventResponse, er
 }
 
 func (w *world) poll() error {
-	return w.invoke("poll", 300*time.Second, func(ctx context.Context, env dispatch.Env, _ *process) error {
-		return poll.Handler{Env: env}.Handle(ctx)
+	return w.invoke("poll", 300*time.Second, func(ctx context.Context, env app.Installation, _ *process) error {
+		return poll.Handler{Installation: env}.Handle(ctx)
 	})
 }
 
 func (w *world) refresh() error {
-	return w.invoke("report", 280*time.Second, func(ctx context.Context, env dispatch.Env, p *process) error {
+	return w.invoke("report", 280*time.Second, func(ctx context.Context, env app.Installation, p *process) error {
 		return publish.Handler{Table: env.Ledger.Table, Data: env.Data, Bucket: "data", Log: env.Log,
 			Notify: func(_ context.Context, subject, message string) error {
 				return p.do(op{kind: "sns.publish"}, 0, func() error {

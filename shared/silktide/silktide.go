@@ -1,11 +1,10 @@
-// Package silktide is the client of Silktide, which scores websites. What the vendor documents is code here; what is
-// assumed of it comes from the contract.
+// Package silktide is all of Silktide, which scores websites: its requests, and the jobs that make a night's round of
+// them. What the vendor documents is code here; what is assumed of it comes from the contract.
 package silktide
 
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -14,9 +13,15 @@ import (
 	"time"
 
 	"tidegate/shared/check"
-	"tidegate/shared/config"
 	"tidegate/shared/engine/contract"
 	"tidegate/shared/engine/wire"
+)
+
+// The vendor, and its keys.
+const (
+	Name   check.Vendor     = "silktide"
+	Key    check.Credential = "SILKTIDE_API_KEY"
+	CMSKey check.Credential = "SILKTIDE_CMS_KEY"
 )
 
 const (
@@ -26,37 +31,26 @@ const (
 	defaultWait = 5 * time.Second
 )
 
-// Client is a check.Provider.
-type Client struct {
-	wire     wire.Client
-	contract config.SilktideContract
-}
-
-// New returns a client.
-func New(transport http.RoundTripper, c config.Silktide) Client {
-	return Client{wire.Client{Transport: transport, Settings: c.Vendor}, c.Contract}
-}
-
 // call describes a request. Each path has a window of its own, and the query string is no part of the path.
 func call(route, setting string, credential check.Credential, method, path string) check.Call {
 	window, _, _ := strings.Cut(path, "?")
-	return check.Call{Route: route, Setting: setting, Credential: credential, Window: window, Pause: window, Method: method, Path: path}
+	return check.Call{Route: route, Setting: setting, Template: path, Credential: credential, Window: window, Pause: window, Method: method, Path: path}
 }
 
 // List is the request that lists every website.
-func (c Client) List() check.Request {
-	return check.Request{Call: call("list", "contract.list.path", check.SilktideKey, c.contract.List.Method, c.contract.List.Path)}
+func (s Settings) List() check.Request {
+	return check.Request{Call: call("list", "contract.list.path", Key, s.Contract.List.Method, s.Contract.List.Path)}
 }
 
 // Test is the request that starts a test of a website. It has no idempotency key.
-func (c Client) Test(website int) check.Request {
-	start := call("start", "contract.start.path", check.SilktideKey, c.contract.Start.Method, c.contract.Start.For(strconv.Itoa(website)))
-	start.Start = true
+func (s Settings) Test(website int) check.Request {
+	start := call("start", "contract.start.path", Key, s.Contract.Start.Method, s.Contract.Start.For(strconv.Itoa(website)))
+	start.Start, start.Template = true, s.Contract.Start.Path
 	return check.Request{Call: start}
 }
 
-// ReadTest checks that a reply to Test came from an API, and not from a proxy's page.
-func ReadTest(reply []byte) error {
+// readTest checks that a reply to Test came from an API, and not from a proxy's page.
+func readTest(reply []byte) error {
 	if len(bytes.TrimSpace(reply)) > 0 && !json.Valid(reply) {
 		return &contract.Mismatch{Setting: "contract.start.path", Problem: "(or base_url) led to a reply that is not JSON"}
 	}
@@ -66,14 +60,18 @@ func ReadTest(reply []byte) error {
 // Scores is the request that reads a section's scores.
 func Scores(s check.Section) check.Request {
 	return check.Request{
-		Call: call("results", resultsPath, check.SilktideKey, http.MethodPost, resultsPath),
+		Call: call("results", resultsPath, Key, http.MethodPost, resultsPath),
 		Body: fmt.Appendf(nil, `{"websiteId":%d,"sectionId":%d,"results":{"now":{"result":"scores"}}}`, s.Website, s.ID),
 	}
 }
 
 // ReadScores returns the scores in a reply to Scores.
 func ReadScores(reply []byte) (check.Scores, error) {
-	return contract.Scores(reply, resultsPath, "results.now.result.scores")
+	r, err := contract.Decode(reply, resultsPath)
+	if err != nil {
+		return nil, err
+	}
+	return r.Field(resultsPath, "results.now.result.scores").Scores()
 }
 
 type cmsBody struct {
@@ -86,13 +84,19 @@ func (b cmsBody) encode() []byte {
 	return data
 }
 
-// Update is the request that has public URLs retested.
-func Update(urls []string) check.Request {
-	return check.Request{Call: call("update", updatePath, check.CMSKey, http.MethodPost, updatePath), Body: cmsBody{URLs: urls}.encode()}
+func (s Settings) cms(route, path string, body cmsBody) check.Request {
+	r := check.Request{Call: call(route, path, CMSKey, http.MethodPost, path), Body: body.encode()}
+	r.BaseURL = s.CMSURL
+	return r
 }
 
-// ReadUpdate checks a reply to Update.
-func ReadUpdate(reply []byte) error {
+// update is the request that has public URLs retested.
+func (s Settings) update(urls []string) check.Request {
+	return s.cms("update", updatePath, cmsBody{URLs: urls})
+}
+
+// readUpdate checks a reply to update.
+func readUpdate(reply []byte) error {
 	if contract.Lookup(reply, "status") != "ok" {
 		return &contract.Mismatch{Setting: updatePath, Problem: `(or base_url) did not answer {"status": "ok"}`}
 	}
@@ -100,22 +104,22 @@ func ReadUpdate(reply []byte) error {
 }
 
 // TestKey is the request that tries the CMS key.
-func TestKey() check.Request {
-	const path = "/cms/test-key"
-	return check.Request{Call: call("test-key", path, check.CMSKey, http.MethodPost, path), Body: cmsBody{}.encode()}
+func (s Settings) TestKey() check.Request { return s.cms("test-key", "/cms/test-key", cmsBody{}) }
+
+// Sign implements check.Provider. The CMS key travels in the body.
+func (Settings) Sign(r check.Request, keys check.Keys) check.Request {
+	if r.Credential != CMSKey {
+		r.Header = http.Header{"Authorization": {"silktide token=" + keys[Key]}}
+		return r
+	}
+	body := cmsBody{Key: keys[CMSKey]}
+	_ = json.Unmarshal(r.Body, &body) // cms has encoded it
+	r.Body = body.encode()
+	return r
 }
 
-// Send implements check.Provider.
-func (c Client) Send(ctx context.Context, r check.Request, key string) check.Outcome {
-	authorization := "silktide token=" + key
-	if r.Credential == check.CMSKey { // it travels in the body
-		body := cmsBody{Key: key}
-		if err := json.Unmarshal(r.Body, &body); err != nil {
-			return check.Outcome{Answer: check.Rejected, Reason: err.Error()}
-		}
-		authorization, r.Body = "", body.encode()
-	}
-	o := c.wire.Send(ctx, r, authorization, key)
+// Classify implements check.Provider.
+func (Settings) Classify(call check.Call, o check.Outcome) check.Outcome {
 	if o.Status < http.StatusBadRequest {
 		return o
 	}
@@ -126,7 +130,7 @@ func (c Client) Send(ctx context.Context, r check.Request, key string) check.Out
 		o.Doubt = o.Doubt && kind != "ServiceUnavailable" // the vendor's own 503 comes before it acts; a proxy's may not
 	case kind == "ModelNotFound":
 		o.Answer, o.Reason = check.Rejected, "Silktide has no such website or section ("+o.Reason+")"
-	case o.Status == http.StatusConflict && r.Start:
+	case o.Status == http.StatusConflict && call.Start:
 		o.Answer, o.Doubt = check.Unavailable, true // perhaps a test is under way: the list will tell
 	}
 	return o

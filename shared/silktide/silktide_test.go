@@ -9,6 +9,7 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/config"
+	"tidegate/shared/engine/wire"
 	"tidegate/shared/sandbox"
 	"tidegate/shared/silktide"
 )
@@ -17,8 +18,7 @@ func TestWindowIsThePathWithoutItsQuery(t *testing.T) {
 	for path, shared := range map[string]bool{"/scores?websiteId={id}": true, "/websites/{id}": false} {
 		c := config.Default().Silktide
 		c.Contract.Start.Path = path
-		client := silktide.New(nil, c)
-		require.Equal(t, shared, client.Test(2).Window == client.Test(3).Window, path)
+		require.Equal(t, shared, c.Test(2).Window == c.Test(3).Window, path)
 	}
 }
 
@@ -32,10 +32,23 @@ func TestPauseComesFromTheHeaderThenTheBodyThenTheDefault(t *testing.T) {
 		} {
 			vendor := sandbox.NewSilktide(sandbox.SilktideOptions{})
 			vendor.SetFault(func(*http.Request, []byte) *sandbox.Fault { return fault })
-			client := silktide.New(sandbox.Transport(vendor, 0), config.Default().Silktide)
-			o := client.Send(t.Context(), client.List(), "silktide-key")
+			c := config.Default().Silktide
+			o := wire.Send(t.Context(), sandbox.Transport(vendor, 0), c, c.List(), check.Keys{silktide.Key: "silktide-key"})
 			require.Equal(t, check.Throttled, o.Answer)
 			require.Equal(t, want, o.Wait)
 		}
+	}
+}
+
+func TestCMSRoutesFollowBaseURLUnlessTheyHaveAnAddress(t *testing.T) {
+	for cmsURL, want := range map[string]string{"": "v1.example.org", "https://cms.example.org": "cms.example.org"} {
+		var hosts []string
+		transport := sandbox.Transport(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { hosts = append(hosts, r.URL.Host) }), 0)
+		c := config.Default().Silktide
+		c.BaseURL, c.CMSURL = "https://v1.example.org", cmsURL
+		for _, r := range []check.Request{c.List(), c.TestKey()} {
+			wire.Send(t.Context(), transport, c, r, check.Keys{})
+		}
+		require.Equal(t, []string{"v1.example.org", want}, hosts)
 	}
 }

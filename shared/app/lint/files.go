@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/extract"
 	"tidegate/shared/store/blob"
 )
@@ -24,8 +25,8 @@ type file struct {
 }
 
 // wanted reports whether one of the file's names is included, and none is excluded.
-func (f file) wanted(c config.Documents) bool {
-	includes, excludes := config.Documents{Include: c.Include}, config.Documents{Include: c.Exclude}
+func (f file) wanted(c setting.Documents) bool {
+	includes, excludes := setting.Documents{Include: c.Include}, config.Documents{Include: c.Exclude}
 	return slices.ContainsFunc(f.aliases, includes.Wants) && !slices.ContainsFunc(f.aliases, excludes.Wants)
 }
 

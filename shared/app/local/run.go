@@ -11,34 +11,40 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tidegate/shared/check"
+	"tidegate/shared/app"
 	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/gate"
 	"tidegate/shared/engine/intake"
 	"tidegate/shared/engine/scan"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 )
 
 // Run is one run. Everything that it does is stored as it goes, so whatever ends it, the next carries on.
 type Run struct {
+	// Workers is how many documents are read at once.
+	Workers int
+
 	in      *intake.Intake
+	scores  bool
 	loops   []*dispatch.Loop
 	walking atomic.Bool
 }
 
-// New prepares a run of the services that in has on. in.Source is nil if there is no folder. maxChecks, if not nil,
-// caps the checks that the run pays for.
-func New(in *intake.Intake, maxChecks *int) *Run {
-	r := &Run{in: in}
-	if in.Services.Checks && in.Source != nil {
-		loop := in.Loop(check.Silvertext)
-		loop.MaxChecks = maxChecks
-		r.loops = append(r.loops, loop)
+// New prepares a run of what is on. maxChecks, if not nil, caps the checks that the run pays for.
+func New(i app.Installation, on app.On, readers app.Readers, maxChecks *int) *Run {
+	r := &Run{in: i.Intake(on, readers), scores: on.Scores}
+	for _, remote := range on.Remotes {
+		if i.Documents != nil {
+			loop := i.CheckLoop(remote)
+			loop.MaxChecks = maxChecks
+			r.loops = append(r.loops, loop)
+		}
 	}
-	if in.Services.Scores || in.Services.Retests {
-		r.loops = append(r.loops, in.Loop(check.Silktide))
+	if on.Scores || on.Retests {
+		r.loops = append(r.loops, i.Loop(silktide.Name))
 	}
-	in.Queued = r.nudge
+	r.in.Queued = r.nudge
 	return r
 }
 
@@ -56,68 +62,76 @@ type Unfinished struct {
 	Unreachable []error
 }
 
-// Do walks the folder while the vendors' loops work off what it finds.
+// Do walks the folder while the vendors' loops work off what it finds. If a file changes between being read and being
+// sent, its text is not sent, and the folder is walked again.
 func (r *Run) Do(ctx context.Context) (left Unfinished, err error) {
-	if r.in.Services.Scores {
-		if err := r.in.ContinueRound(ctx); err != nil {
+	const mostWalks = 3
+	if r.scores {
+		if err := silktide.ContinueRound(ctx, r.in.Env); err != nil {
 			return left, err
 		}
 	}
-	if err := r.forgetRemoved(ctx); err != nil && ctx.Err() == nil {
-		return left, err
+	for range mostWalks {
+		before := r.withdrawn()
+		left, err = r.walkAndDrain(ctx)
+		if err != nil || ctx.Err() != nil || r.withdrawn() == before {
+			break
+		}
 	}
-	group, groupCtx := errgroup.WithContext(ctx)
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return left, nil
+	}
+	return left, err
+}
+
+func (r *Run) withdrawn() (n int) {
+	for _, loop := range r.loops {
+		n += loop.Tally().Withdrawn
+	}
+	return n
+}
+
+func (r *Run) walkAndDrain(ctx context.Context) (left Unfinished, err error) {
+	group, ctx := errgroup.WithContext(ctx)
 	walked := make(chan struct{})
 	r.walking.Store(true)
-	group.Go(func() error {
+	group.Go(func() (err error) {
 		defer func() {
 			close(walked)
 			r.walking.Store(false)
 			r.nudge()
 		}()
-		if r.in.Source == nil {
-			return nil
+		if r.in.Documents != nil {
+			left.Unreachable, err = r.Walk(ctx)
 		}
-		return Walk(groupCtx, r.in, func(err error) { left.Unreachable = append(left.Unreachable, err) })
+		return err
 	})
-	var mu sync.Mutex
-	for _, loop := range r.loops {
-		group.Go(func() error {
-			waits, err := loop.Drain(groupCtx, walked)
-			mu.Lock()
-			defer mu.Unlock()
-			left.Waits = append(left.Waits, waits...)
+	waits := make([][]gate.Wait, len(r.loops))
+	for i, loop := range r.loops {
+		group.Go(func() (err error) {
+			waits[i], err = loop.Drain(ctx, walked)
 			return err
 		})
 	}
-	if err := group.Wait(); ctx.Err() == nil || !errors.Is(err, ctx.Err()) {
-		return left, err
-	}
-	return left, nil
+	err = group.Wait()
+	left.Waits = slices.Concat(waits...)
+	return left, err
 }
 
-// Walk queues a folder's work. No event tells of a local change, so each one has its public URL retested.
-func Walk(ctx context.Context, in *intake.Intake, unreachable func(error)) error {
-	return scan.Walk{
-		Intake: in, Unreachable: unreachable,
+// Walk queues a folder's work, and returns the errors of the files that could not be opened. No event tells of a local
+// change, so each one has its public URL retested.
+func (r *Run) Walk(ctx context.Context) (unreachable []error, err error) {
+	var mu sync.Mutex
+	err = scan.Walk{
+		Intake: r.in, Workers: r.Workers,
 		Origin: func(blob.Object) intake.Origin { return intake.Origin{Retest: true} },
+		Unreachable: func(err error) {
+			mu.Lock()
+			defer mu.Unlock()
+			unreachable = append(unreachable, err)
+		},
 	}.Run(ctx, "")
-}
-
-// forgetRemoved drops the files that have gone since an earlier run queued them, so that none is sent.
-func (r *Run) forgetRemoved(ctx context.Context) error {
-	if r.in.Source == nil {
-		return nil
-	}
-	for pair, err := range scan.Pairs(ctx, r.in, "") {
-		if err == nil && pair.Object.Key == "" {
-			err = r.in.Take(ctx, pair.Key, intake.Origin{})
-		}
-		if err != nil && !errors.As(err, new(intake.SourceError)) { // the walk reports those
-			return err
-		}
-	}
-	return nil
+	return unreachable, err
 }
 
 // Progress is how far a run has come.

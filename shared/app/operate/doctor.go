@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"tidegate/shared/app"
 	"tidegate/shared/check"
-	"tidegate/shared/checkers/silvertext"
-	"tidegate/shared/config"
 	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/silktide"
-	"tidegate/shared/store/blob"
 )
 
 // Level is how an examination came out.
@@ -34,7 +32,7 @@ type Diagnosis struct {
 
 // Doctor examines an installation. Its requests pass the gate like any other, and none of them spends a credit.
 type Doctor struct {
-	dispatch.Env
+	app.Installation
 	Diagnoses []Diagnosis
 }
 
@@ -60,52 +58,69 @@ func (d *Doctor) Healthy() bool {
 
 // Vendors examines the keys and contracts, and any halt.
 func (d *Doctor) Vendors(ctx context.Context) {
-	examined := 0
-	for _, e := range []struct {
-		vendor     check.Vendor
-		credential check.Credential
-		examine    func(context.Context, *dispatch.Loop)
-	}{
-		{check.Silvertext, check.SilvertextKey, d.silvertext},
-		{check.Silktide, check.SilktideKey, d.silktide},
-		{check.Silktide, check.CMSKey, d.cms},
-	} {
-		switch key, err := d.Keys.Reload(ctx, e.credential); {
-		case !d.Gate(e.vendor).Settings.Enabled:
-			d.Say(string(e.credential), Off, "%s.enabled is false", e.vendor)
-		case err != nil:
-			d.Say(string(e.credential), Bad, "%v", err)
-		case key.Value == "":
-			d.Say(string(e.credential), Off, "%s is not set", d.Keys.Where(e.credential))
-		default:
-			examined++
-			e.examine(ctx, d.Loop(e.vendor))
+	for _, remote := range d.Config.Remotes() {
+		service := remote.Service()
+		if d.keyed(ctx, service, service.Credentials[0]) {
+			d.probe(ctx, remote)
 		}
 	}
-	if examined == 0 {
-		d.Say("keys", Bad, "no vendor is on, so nothing can be checked; set %s", d.Keys.Where(check.SilvertextKey))
+	websites := d.Loop(silktide.Name)
+	if d.keyed(ctx, websites.Service(), silktide.Key) {
+		d.silktide(ctx, websites)
 	}
-	for _, v := range check.Vendors {
-		state, err := d.Gate(v).Load(ctx)
+	if d.keyed(ctx, websites.Service(), silktide.CMSKey) {
+		d.cms(ctx, websites)
+	}
+
+	for _, service := range d.Config.Services() {
+		state, err := d.Gate(service).Load(ctx)
 		if err != nil {
 			d.Say("table", Bad, "%v", err)
 			return
 		}
 		for _, halt := range state.Halts() {
-			d.Say(string(v), Bad, "%s If that has been put right, run `tidegate resume`.", halt)
+			d.Say(string(service.Name), Bad, "%s If that has been put right, run `tidegate resume`.", halt)
 		}
 	}
 }
 
-// silvertext asks after a check that does not exist: the only free way to try the key.
-func (d *Doctor) silvertext(ctx context.Context, loop *dispatch.Loop) {
-	o, err := loop.Call(ctx, check.Request{Call: silvertext.New(d.Transport, d.Config.Silvertext).Status("0")})
-	if slices.Contains([]check.Answer{check.NoRoute, check.Refused}, o.Answer) {
-		err = nil
-	} else if err == nil {
-		_, err = d.Config.Silvertext.Contract.Status.Read(o.Body)
+// subject names a vendor in a diagnosis by its key, if it must have one.
+func subject(s check.Service, c check.Credential) string {
+	if s.Keyless {
+		return string(s.Name)
 	}
-	d.Expect(string(check.SilvertextKey), err, "the vendor answers and does not refuse the key; only --spend-one can try the contract")
+	return string(c)
+}
+
+// keyed reports whether the work that needs a credential can be examined, and says why if it cannot.
+func (d *Doctor) keyed(ctx context.Context, s check.Service, c check.Credential) bool {
+	if s.BaseURL == "" {
+		d.Say(subject(s, c), Off, "%s.base_url is not set", s.Name)
+		return false
+	}
+	if !s.Enabled {
+		d.Say(subject(s, c), Off, "%s.enabled is false", s.Name)
+		return false
+	}
+	key, err := d.Keys.Reload(ctx, c)
+	switch {
+	case err != nil:
+		d.Say(subject(s, c), Bad, "%v", err)
+	case key.Value == "" && !s.Keyless:
+		d.Say(subject(s, c), Off, "%s is not set", d.Keys.Where(c))
+	default:
+		return true
+	}
+	return false
+}
+
+func (d *Doctor) probe(ctx context.Context, remote check.Remote) {
+	service, well := remote.Service(), ""
+	o, err := d.CheckLoop(remote).Call(ctx, remote.Probe())
+	if o.Reason != "" || err == nil { // otherwise it never got through the gate
+		well, err = remote.Diagnose(o)
+	}
+	d.Expect(subject(service, service.Credentials[0]), err, "%s", well)
 }
 
 func (d *Doctor) silktide(ctx context.Context, loop *dispatch.Loop) {
@@ -116,9 +131,9 @@ func (d *Doctor) silktide(ctx context.Context, loop *dispatch.Loop) {
 		sections = append(sections, site.Target())
 	}
 	if len(sections) == 0 || c.RetestsAny() {
-		o, err := loop.Call(ctx, silktide.New(d.Transport, c).List())
+		o, err := loop.Call(ctx, c.List())
 		listed, misfit := c.Contract.List.Read(o.Body, c.RetestsAny())
-		if !d.Expect(string(check.SilktideKey), cmp.Or(err, misfit), "contract.list finds %d websites", len(listed)) {
+		if !d.Expect(string(silktide.Key), cmp.Or(err, misfit), "contract.list finds %d websites", len(listed)) {
 			return
 		}
 		if len(sections) == 0 && len(listed) > 0 {
@@ -136,19 +151,19 @@ func (d *Doctor) silktide(ctx context.Context, loop *dispatch.Loop) {
 }
 
 func (d *Doctor) cms(ctx context.Context, loop *dispatch.Loop) {
-	_, err := loop.Call(ctx, silktide.TestKey())
-	d.Expect(string(check.CMSKey), err, "the vendor accepts the key")
-	if !slices.ContainsFunc(d.Config.Silktide.Websites, func(w config.Website) bool { return w.Prefix != "" }) {
-		d.Say(string(check.CMSKey), Warning, "no website has a prefix and a url, so no document is retested")
+	_, err := loop.Call(ctx, d.Config.Silktide.TestKey())
+	d.Expect(string(silktide.CMSKey), err, "the vendor accepts the key")
+	if !slices.ContainsFunc(d.Config.Silktide.Websites, func(w silktide.Website) bool { return w.Prefix != "" }) {
+		d.Say(string(silktide.CMSKey), Warning, "no website has a prefix and a url, so no document is retested")
 	}
 }
 
-// Documents examines a stack's bucket, and whether the configuration's paths can match anything under its prefix.
-func (d *Doctor) Documents(ctx context.Context, source blob.Source) {
+// Bucket examines a stack's bucket, and whether the configuration's paths can match anything under its prefix.
+func (d *Doctor) Bucket(ctx context.Context) {
 	for _, problem := range d.Config.Astray(d.Prefix) {
 		d.Say("configuration", Bad, "%v", problem)
 	}
-	for _, err := range source.List(ctx, d.Prefix, "") {
+	for _, err := range d.Documents.List(ctx, d.Prefix, "") {
 		d.Expect("documents", err, "the prefix %q can be listed", d.Prefix)
 		return
 	}

@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -8,18 +9,30 @@ import (
 	"slices"
 	"time"
 
+	"tidegate/shared/app"
 	"tidegate/shared/check"
+	"tidegate/shared/engine/gate"
 	"tidegate/shared/engine/intake"
 	"tidegate/shared/engine/scan"
-	"tidegate/shared/extract"
+	"tidegate/shared/store/blob"
 )
 
-// Plan is what a scan would do.
+// Plan is what a scan would do. Folders, Total and its own Forecast are those of the first remote checker, whose checks
+// are paid for.
 type Plan struct {
 	Folders []Folder `json:"folders"`
 	Total   Folder   `json:"total"`
-	// Checks is the most that would be paid for. Copies of a text and unreadable files, which only reading finds,
-	// make it fewer.
+	Forecast
+	// Read counts the documents that would be read, and checked by the built-in checkers, which costs nothing.
+	Read int `json:"read"`
+	// Checkers holds the forecast of each remote checker that is enabled.
+	Checkers map[check.Vendor]Forecast `json:"checkers"`
+}
+
+// Forecast is what one remote checker would be sent.
+type Forecast struct {
+	// Checks is the most that would be sent. Copies of a text and unreadable files, which only reading finds, make it
+	// fewer.
 	Checks int `json:"checks"`
 	// Days is how many days the limits and budgets would spread them over. It is 0 if a budget lets none start.
 	Days      int       `json:"days"`
@@ -37,64 +50,136 @@ type Folder struct {
 	Public    int    `json:"public"` // under a website's prefix, so its URL goes to Silktide when it changes
 }
 
-// MakePlan compares the source with the ledger. It downloads nothing, changes nothing and calls no vendor.
-func MakePlan(ctx context.Context, in *intake.Intake) (Plan, error) {
-	now := time.Now()
-	queued := map[string]bool{}
-	for e, err := range in.Ledger.Queue(ctx, check.Silvertext) {
-		if err != nil {
-			return Plan{}, err
-		}
-		queued[e.Job] = true
-	}
-
-	plan := Plan{Folders: []Folder{}}
-	folders := map[string]*Folder{}
-	for p, err := range scan.Pairs(ctx, in, "") {
-		if err != nil {
-			return Plan{}, err
-		}
-		if extract.Ignored(p.Key) {
+// MakePlan compares the source with the ledger. It downloads nothing, changes nothing and calls no vendor. It plans for
+// every remote checker that is enabled, so that its cost is known before its key is set.
+func MakePlan(ctx context.Context, i app.Installation, in *intake.Intake) (Plan, error) {
+	p := planner{Installation: i, in: in, now: time.Now(), folders: map[string]*Folder{}, loads: map[check.Vendor]*gate.Load{}, queued: map[string]int{}}
+	for _, remote := range i.Config.Remotes() {
+		service := remote.Service()
+		if !service.Enabled {
 			continue
 		}
-		name := path.Dir(p.Key) + "/"
-		if folders[name] == nil {
-			folders[name] = &Folder{Folder: name}
+		p.remotes, p.loads[service.Name] = append(p.remotes, remote), &gate.Load{}
+		for e, err := range i.Ledger.Queue(ctx, service) {
+			if err != nil {
+				return Plan{}, err
+			}
+			p.queued[e.Job] = e.Size
 		}
-		for _, f := range []*Folder{folders[name], &plan.Total} {
-			f.count(in, p, queued[p.Record.Job], now)
+	}
+	for pair, err := range scan.Pairs(ctx, in, "") {
+		if err == nil && !in.Reader.Ignores(pair.Key) {
+			err = p.add(ctx, pair)
+		}
+		if err != nil {
+			return Plan{}, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		plan.Folders = append(plan.Folders, *folders[name])
-	}
-
-	state, err := in.Gate(check.Silvertext).Load(ctx)
-	if plan.Checks = plan.Total.Send; err != nil || plan.Checks == 0 {
-		return plan, err
-	}
-	if left, ever := state.Forecast(0, plan.Checks, now); ever {
-		plan.Days, plan.DoneAbout = max(int(math.Ceil(left.Hours()/24)), 1), now.Add(left).UTC().Truncate(time.Minute)
-	}
-	return plan, nil
+	return p.conclude(ctx)
 }
 
-func (f *Folder) count(in *intake.Intake, p scan.Pair, queued bool, now time.Time) {
+type planner struct {
+	app.Installation
+	in      *intake.Intake
+	now     time.Time
+	remotes []check.Remote
+	queued  map[string]int // each job's size
+
+	plan    Plan
+	folders map[string]*Folder
+	loads   map[check.Vendor]*gate.Load
+}
+
+func (p *planner) add(ctx context.Context, pair scan.Pair) error {
+	name := path.Dir(pair.Key) + "/"
+	if p.folders[name] == nil {
+		p.folders[name] = &Folder{Folder: name}
+	}
+	folder := p.folders[name]
 	switch {
-	case p.Object.Key == "":
-		f.Vanished++
-		return
-	case !in.Tracks(p.Key):
-		f.Excluded++
-		return
-	case !in.Services.Checks || intake.Refuse(p.Object) != nil:
-		f.Skipped++
-	case queued || !in.Describes(p.Record, p.Object) || in.Due(p.Record, now):
-		f.Send++
-	default:
-		f.Unchanged++
+	case pair.Object.Key == "":
+		folder.Vanished++
+		return nil
+	case !p.in.Tracks(pair.Key):
+		folder.Excluded++
+		return nil
+	case len(p.Config.Silktide.Places(pair.Key)) > 0:
+		folder.Public++
 	}
-	if len(in.Config.Silktide.Places(p.Key)) > 0 {
-		f.Public++
+	if refusal, _ := p.in.Reader.Refuse(pair.Object); refusal != "" {
+		folder.Skipped++
+		return nil
 	}
+	if !p.in.Describes(pair.Record, pair.Object) {
+		p.plan.Read++
+	}
+
+	counted := &folder.Skipped
+	for _, remote := range p.remotes {
+		sent, err := p.wouldSend(ctx, remote, pair)
+		if err != nil {
+			return err
+		}
+		name := remote.Service().Name
+		if sent {
+			p.loads[name].Scans++
+			p.loads[name].Characters += cmp.Or(p.queued[pair.Record.Links[name].Job], guessCharacters(pair.Object))
+		}
+		if name == check.FirstChecker {
+			counted = map[bool]*int{true: &folder.Send, false: &folder.Unchanged}[sent]
+		}
+	}
+	*counted++
+	return nil
+}
+
+// guessCharacters takes a file that is text to be all prose, and any other to be mostly pictures and packaging.
+func guessCharacters(object blob.Object) int {
+	if format, _ := check.FormatOf(object.Key); format == check.PlainText || format == check.Markdown {
+		return int(object.Size)
+	}
+	return int(object.Size / 20)
+}
+
+func (p *planner) wouldSend(ctx context.Context, remote check.Remote, pair scan.Pair) (bool, error) {
+	doc, service := pair.Record, remote.Service()
+	link, linked := doc.Links[service.Name]
+	_, queued := p.queued[link.Job]
+	switch {
+	case doc.Version != pair.Object.Version || queued || linked && (link.Job == "" || link.Stamp != remote.Stamp()):
+		return true, nil
+	case !linked: // it has no text for this checker, unless it was not read for it
+		on := app.On{Remotes: p.in.Remotes}.Has(service.Name)
+		return !p.in.Describes(doc, pair.Object) || !on && doc.Refusal == "", nil
+	}
+	job, err := p.Ledger.Job(ctx, link.Job)
+	return !job.HoldsSlot() && p.in.Needs(service, job, p.now), err
+}
+
+func (p *planner) conclude(ctx context.Context) (Plan, error) {
+	plan := p.plan
+	plan.Folders, plan.Checkers = []Folder{}, map[check.Vendor]Forecast{}
+	for _, name := range slices.Sorted(maps.Keys(p.folders)) {
+		f, t := p.folders[name], plan.Total
+		plan.Folders = append(plan.Folders, *f)
+		plan.Total = Folder{
+			"", t.Send + f.Send, t.Unchanged + f.Unchanged, t.Skipped + f.Skipped,
+			t.Excluded + f.Excluded, t.Vanished + f.Vanished, t.Public + f.Public,
+		}
+	}
+	for _, remote := range p.remotes {
+		service := remote.Service()
+		state, err := p.Gate(service).Load(ctx)
+		if err != nil {
+			return plan, err
+		}
+		load := *p.loads[service.Name]
+		f := Forecast{Checks: load.Scans}
+		if left, ever := state.Forecast(load, p.now); ever && f.Checks > 0 {
+			f.Days, f.DoneAbout = max(int(math.Ceil(left.Hours()/24)), 1), p.now.Add(left).UTC().Truncate(time.Minute)
+		}
+		plan.Checkers[service.Name] = f
+	}
+	plan.Forecast = plan.Checkers[check.FirstChecker]
+	return plan, nil
 }

@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	"tidegate/shared/check"
+	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/store/blob"
 )
@@ -28,8 +30,11 @@ type Exchange struct {
 	Reading string `json:"reading"`
 }
 
-// SpendOne runs one real check, with a slot and from the budget like any other, and returns each exchange.
+// SpendOne runs one real check with the checker that spends credits,
+// with a slot and from the budget like any other, and returns each exchange.
 func (d *Doctor) SpendOne(ctx context.Context) []Exchange {
+	remotes := d.Config.Remotes()
+	remote := remotes[slices.IndexFunc(remotes, func(r check.Remote) bool { return r.Service().Paid() })]
 	env := d.Env
 	// It has a queue of its own, which no other loop reads.
 	env.Ledger = &ledger.Ledger{Table: d.Ledger.Table, Source: trialJob}
@@ -40,8 +45,8 @@ func (d *Doctor) SpendOne(ctx context.Context) []Exchange {
 			if err != nil {
 				return err
 			}
-			job.ForgetLost()
-			job.Kind, job.Document = check.KindCheck, "doctor.txt"
+			job.AllowReplacement()
+			job.Vendor, job.Kind, job.Document = remote.Service().Name, check.KindCheck, "doctor.txt"
 			env.Ledger.Want(job, true, time.Now())
 			return nil
 		})
@@ -49,16 +54,16 @@ func (d *Doctor) SpendOne(ctx context.Context) []Exchange {
 
 	var mu sync.Mutex
 	exchanges := []Exchange{}
-	loop := env.Loop(check.Silvertext)
+	loop := env.CheckLoop(remote)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	loop.Only = trialJob
-	loop.Trace = func(r check.Request, o check.Outcome) {
-		reading, fits := d.interpret(r.Route, o)
+	loop.Trace = func(r dispatch.Reply) {
+		reading, fits := interpret(remote, r)
 		mu.Lock()
 		defer mu.Unlock()
-		exchanges = append(exchanges, Exchange{r.Method + " " + r.Path, o.Status, string(o.Body), reading})
-		if !fits && o.Answer != check.Throttled {
+		exchanges = append(exchanges, Exchange{r.Request.Method + " " + r.Request.Path, r.Status, string(r.Body), reading})
+		if !fits && r.Answer != check.Throttled && r.Job.Start.Loss != check.Replaceable {
 			stop()
 		}
 	}
@@ -87,28 +92,27 @@ func (d *Doctor) trialOutcome(ctx context.Context, exchanges []Exchange) error {
 	return fmt.Errorf("it did not finish: %s. The next --spend-one takes it up without paying again", exchanges[len(exchanges)-1].Reading)
 }
 
-func (d *Doctor) interpret(route string, o check.Outcome) (reading string, fits bool) {
-	if o.Answer != check.OK {
-		return o.Reason, false
+// interpret says what the checker makes of a reply.
+func interpret(remote check.Remote, r dispatch.Reply) (reading string, fits bool) {
+	if r.Answer != check.OK {
+		return r.Reason, false
 	}
-	c := d.Config.Silvertext.Contract
-	var err error
-	switch route {
-	case "start":
-		reading, err = c.Start.Read(o.Body)
-		reading = "id " + reading
-	case "status":
-		var state check.State
-		state, err = c.Status.Read(o.Body)
-		reading = string(state)
-	default:
-		var result check.Result
-		result, err = c.Result.Read(o.Body)
-		encoded, _ := json.Marshal(result) // it has just been decoded from JSON
-		reading = string(encoded)
-	}
+	step, err := remote.Accept(r.Job.Task(), r.Request, r.Outcome)
 	if err != nil {
 		return err.Error(), false
 	}
-	return reading, true
+	switch step.Next {
+	case check.Accepted:
+		return "id " + step.ID, true
+	case check.Ready:
+		return string(check.Done), true
+	case check.Failed:
+		return string(check.Errored), true
+	case check.Complete:
+		result, _ := remote.Read(step.Piece) // Accept has just read it
+		encoded, _ := json.Marshal(result)
+		return string(encoded), true
+	default:
+		return string(check.Running), true
+	}
 }

@@ -5,9 +5,10 @@ package operate
 import (
 	"context"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
+	"tidegate/shared/app"
 	"tidegate/shared/check"
 	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/gate"
@@ -17,6 +18,8 @@ import (
 // Status is how an installation stands.
 type Status struct {
 	Vendors []VendorStatus `json:"vendors"`
+	// Builtin names the built-in checkers that are on. It is for the caller, which links them, to fill.
+	Builtin []string `json:"builtin"`
 	// Errors counts the jobs that ended in error, and that `retry` would take up.
 	Errors int          `json:"errors"`
 	Scan   *ledger.Scan `json:"scan,omitempty"`
@@ -65,7 +68,15 @@ type JobStatus struct {
 }
 
 func jobStatus(j check.Job) JobStatus {
-	s := JobStatus{ID: j.ID, State: j.State, Parked: j.Parked, Document: j.Document, VendorID: j.Start.ID, Since: j.Ended, Reason: j.Reason}
+	s := JobStatus{ID: j.ID, State: j.State, Document: j.Document, VendorID: j.Start.ID, Since: j.Ended, Reason: j.Reason}
+	if j.State == check.Parked { // it is shown as the state that it will go on from
+		s.State, s.Parked = check.Queued, true
+		if j.Start.Unsure() {
+			s.State = check.Starting
+		} else if !j.Start.Accepted.IsZero() {
+			s.State = check.Running
+		}
+	}
 	if j.Active() {
 		s.Since = check.Later(j.Queued, j.Start.Sent)
 	}
@@ -73,17 +84,20 @@ func jobStatus(j check.Job) JobStatus {
 }
 
 // ReadStatus returns how an installation stands. It calls no vendor and reads no key.
-func ReadStatus(ctx context.Context, env dispatch.Env) (Status, error) {
+func ReadStatus(ctx context.Context, i app.Installation) (Status, error) {
 	s := Status{Next: []Advice{}}
-	for _, v := range check.Vendors {
-		vendor, err := vendorStatus(ctx, env, v)
+	for _, loop := range i.Loops() {
+		if loop.Service().BaseURL == "" {
+			continue
+		}
+		vendor, err := vendorStatus(ctx, i, loop)
 		if err != nil {
 			return s, err
 		}
 		s.Vendors = append(s.Vendors, vendor)
-		s.Next = append(s.Next, advise(env, vendor)...)
+		s.Next = append(s.Next, advise(i, vendor)...)
 	}
-	for _, err := range env.Ledger.Errors(ctx) {
+	for _, err := range i.Ledger.Errors(ctx) {
 		if err != nil {
 			return s, err
 		}
@@ -92,35 +106,35 @@ func ReadStatus(ctx context.Context, env dispatch.Env) (Status, error) {
 	if s.Errors > 0 {
 		s.Next = append(s.Next, Advice{"retry", fmt.Sprintf("to try again what ended in error (%d)", s.Errors)})
 	}
-	scans, err := env.Ledger.Scans(ctx)
+	scans, err := i.Ledger.Scans(ctx)
 	if scans.Current.ID != "" {
 		s.Scan = &scans.Current
 	}
 	return s, err
 }
 
-func vendorStatus(ctx context.Context, env dispatch.Env, v check.Vendor) (VendorStatus, error) {
-	g, loop, now := env.Gate(v), env.Loop(v), time.Now()
-	s := VendorStatus{Vendor: v, Slots: g.InFlight, Queue: map[string]int{}, Holders: []JobStatus{}, Budgets: []Budget{}}
+func vendorStatus(ctx context.Context, i app.Installation, loop *dispatch.Loop) (VendorStatus, error) {
+	g, now := i.Gate(loop.Service()), time.Now()
+	s := VendorStatus{Vendor: g.Name, Slots: g.InFlight, Queue: map[string]int{}, Holders: []JobStatus{}, Budgets: []Budget{}}
 	state, err := g.Load(ctx)
 	if err != nil {
 		return s, err
 	}
 	s.Obstacles = append([]gate.Wait{}, state.Obstacles(now)...)
-	if !g.Settings.Enabled {
-		s.Obstacles = append(s.Obstacles, gate.Wait{Cause: gate.Spent, Reason: string(v) + ".enabled is false in tidegate.yaml"})
+	if !g.Enabled {
+		s.Obstacles = append(s.Obstacles, gate.Wait{Cause: gate.Spent, Reason: string(g.Name) + ".enabled is false in tidegate.yaml"})
 	}
 	if s.Windows, err = state.Meters(ctx, now); err != nil {
 		return s, err
 	}
-	if today, month := state.Spending(now); v == check.Silvertext {
+	if today, month := state.Spending(now); g.Paid() {
 		s.Budgets = []Budget{{"today", today, g.Daily.String()}, {"this month", month, g.Monthly.String()}}
 	}
 	for _, h := range state.Holders() {
 		if h.Vacated {
 			continue
 		}
-		job, err := env.Ledger.Job(ctx, h.Job)
+		job, err := i.Ledger.Job(ctx, h.Job)
 		if err != nil {
 			return s, err
 		}
@@ -146,7 +160,7 @@ func vendorStatus(ctx context.Context, env dispatch.Env, v check.Vendor) (Vendor
 	return s, nil
 }
 
-func advise(env dispatch.Env, s VendorStatus) []Advice {
+func advise(i app.Installation, s VendorStatus) []Advice {
 	var advice []Advice
 	for _, w := range s.Obstacles {
 		switch w.Cause {
@@ -161,72 +175,8 @@ func advise(env dispatch.Env, s VendorStatus) []Advice {
 	if s.Waiting != nil && s.Waiting.Cause == gate.Failing {
 		advice = append(advice, Advice{"doctor", "to see whether " + string(s.Vendor) + " answers"})
 	}
-	if !env.Unattended && len(s.Obstacles) == 0 && s.Queued+len(s.Holders) > 0 {
+	if !i.Unattended && !slices.ContainsFunc(s.Obstacles, gate.Wait.Final) && s.Queued+len(s.Holders) > 0 {
 		advice = append(advice, Advice{"run", "to carry on, unless a run is under way"})
 	}
 	return advice
-}
-
-// DocumentStatus is how one document stands.
-type DocumentStatus struct {
-	Key     string       `json:"key"`
-	Status  check.Status `json:"status"` // before thresholds, which only a report applies
-	Reason  string       `json:"reason,omitempty"`
-	Version string       `json:"version,omitempty"`
-	Job     *JobStatus   `json:"job,omitempty"`
-	// Ahead counts the jobs before it in the queue.
-	Ahead   int        `json:"ahead"`
-	Waiting *gate.Wait `json:"waiting,omitempty"`
-	Next    []Advice   `json:"next"`
-}
-
-// ReadDocument returns how one document stands.
-func ReadDocument(ctx context.Context, env dispatch.Env, key string) (DocumentStatus, error) {
-	doc, err := document(ctx, env, key)
-	s := DocumentStatus{Key: key, Status: check.StatusPending, Version: doc.Version, Next: []Advice{}}
-	if doc.Refusal != "" {
-		s.Status, s.Reason = doc.Refusal.Status(), doc.Reason
-	}
-	if err != nil || doc.Job == "" {
-		return s, err
-	}
-	job, err := env.Ledger.Job(ctx, doc.Job)
-	s.Job, s.Reason = new(jobStatus(job)), job.Reason
-	switch job.State {
-	case check.Errored:
-		s.Status, s.Next = check.StatusError, []Advice{{"retry", "to try it again"}}
-	case check.Done:
-		s.Status = check.StatusChecked
-	default:
-	}
-	if err != nil || !job.Active() {
-		return s, err
-	}
-
-	vendor, err := vendorStatus(ctx, env, check.Silvertext)
-	s.Waiting, s.Next = vendor.Waiting, append(s.Next, advise(env, vendor)...)
-	if err != nil || job.HoldsSlot() {
-		return s, err
-	}
-	for e, err := range env.Ledger.Queue(ctx, check.Silvertext) {
-		if err != nil || e.Job == job.ID {
-			return s, err
-		}
-		s.Ahead++
-	}
-	return s, nil
-}
-
-// document returns a document that is known, or says why it is not.
-func document(ctx context.Context, env dispatch.Env, key string) (check.Document, error) {
-	doc, known, err := env.Ledger.Document(ctx, key)
-	switch {
-	case err != nil || known:
-		return doc, err
-	case !strings.HasPrefix(key, env.Prefix):
-		return doc, fmt.Errorf("%s is not under the stack's prefix, %s: give its whole key", key, env.Prefix)
-	case !env.Wants(key):
-		return doc, fmt.Errorf("%s is left out by documents.include or documents.exclude", key)
-	}
-	return doc, fmt.Errorf("no document %s is known: give its whole key as the report shows it, or run `tidegate scan` if it is new", key)
 }

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"sync"
 
-	"tidegate/shared/check"
-	"tidegate/shared/config"
-	"tidegate/shared/engine/dispatch"
-	"tidegate/shared/engine/metrics"
+	"tidegate/shared/app"
+	"tidegate/shared/app/metrics"
 )
 
-// Handler serves the minute schedule. Its Env's Config is read anew for each invocation.
-type Handler struct{ dispatch.Env }
+// Handler serves the minute schedule. Its configuration is read anew for each invocation.
+type Handler struct{ app.Installation }
 
 // Handle runs each vendor's loop, side by side, so that neither can hold the other up.
 func (h Handler) Handle(ctx context.Context) (err error) {
@@ -22,7 +20,7 @@ func (h Handler) Handle(ctx context.Context) (err error) {
 		set.Note(err)
 		set.Emit(ctx, h.Log)
 	}()
-	if h.Config, err = config.Load(ctx, h.Data); err != nil {
+	if err = h.LoadConfig(ctx); err != nil {
 		return err
 	}
 
@@ -30,17 +28,16 @@ func (h Handler) Handle(ctx context.Context) (err error) {
 	var mu sync.Mutex
 	set.Flag(metrics.Halted, false)
 	set.Flag(metrics.Stalled, false)
-	for _, v := range check.Vendors {
-		if !h.Gate(v).Settings.Enabled {
+	for _, loop := range h.Loops() {
+		if !loop.Service().Enabled {
 			continue
 		}
 		loops.Go(func() {
-			loop := h.Loop(v)
 			health, loopErr := loop.Tick(ctx)
 			mu.Lock()
 			defer mu.Unlock()
 			err = errors.Join(err, loopErr)
-			loop.Tally().AddTo(set)
+			set.Add(loop.Tally())
 			set[metrics.InFlight] += health.InFlight
 			set.Flag(metrics.Halted, health.Halted)
 			set.Flag(metrics.Stalled, health.Stalled || loopErr != nil)

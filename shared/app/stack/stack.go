@@ -18,8 +18,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	awss3 "github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/metrics"
+	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/ledger"
-	"tidegate/shared/engine/metrics"
+	"tidegate/shared/engine/wire"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/blob/s3"
 	"tidegate/shared/store/table/dynamo"
@@ -96,6 +99,15 @@ func Enter() Stack {
 // Log returns a function's logger, whose lines are JSON and carry the metrics' dimension.
 func (s Stack) Log() *slog.Logger {
 	return slog.New(slog.NewJSONHandler(os.Stdout, nil)).With(metrics.Dimension, cmp.Or(s.Name, s.Table))
+}
+
+// Installation returns the stack as its functions and commands work on it, before its configuration is loaded. getenv
+// gives keys that take the place of the stored ones.
+func (s Stack) Installation(getenv func(string) string, log *slog.Logger) app.Installation {
+	return app.Installation{Env: dispatch.Env{
+		Ledger: s.Ledger(), Data: s.Data(), Documents: s.Documents(), Keys: s.Keys(getenv), Transport: wire.NewTransport(), Log: log,
+		Prefix: s.DocumentsPrefix, Unattended: true,
+	}}
 }
 
 // Ledger returns the stack's records.

@@ -4,17 +4,18 @@ package submit
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/metrics"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/intake"
-	"tidegate/shared/engine/metrics"
 	"tidegate/shared/engine/scan"
-	"tidegate/shared/store/blob"
+	"tidegate/shared/silktide"
 )
 
 // Event is a batch of uploads, the nightly schedule's event, or, if it is empty, the minute schedule's.
@@ -23,12 +24,11 @@ type Event struct {
 	Scan    time.Time           `json:"scan,omitzero"`
 }
 
-// Handler serves submit's events. Its Env's Config is read anew for each invocation that has work.
+// Handler serves submit's events. Its configuration is read anew for each invocation.
 type Handler struct {
-	dispatch.Env
-	Documents blob.Source
-	Bucket    string // the name of Documents
-	Extract   intake.Extract
+	app.Installation
+	Bucket  string // the name of Documents
+	Readers app.Readers
 	// Zone is the nightly schedule's, which decides what a date is.
 	Zone *time.Location
 }
@@ -53,7 +53,7 @@ func (h Handler) Handle(ctx context.Context, event Event) (response events.SQSEv
 	} else {
 		err = call.scan(work, event.Scan)
 	}
-	if call.queued {
+	if call.queued.Load() {
 		call.start(ctx)
 	}
 	return response, err
@@ -63,20 +63,25 @@ func (h Handler) Handle(ctx context.Context, event Event) (response events.SQSEv
 type invocation struct {
 	Handler
 	metrics metrics.Set
-	queued  bool
+	on      app.On
+	queued  atomic.Bool
 }
 
-func (c *invocation) intake(ctx context.Context) (in *intake.Intake, err error) {
-	if c.Config, err = config.Load(ctx, c.Data); err != nil {
+func (c *invocation) intake(ctx context.Context) (*intake.Intake, error) {
+	loaded, err := config.LoadAndMark(ctx, c.Data)
+	if err != nil {
 		return nil, err
 	}
-	services, err := c.Services(ctx)
-	return &intake.Intake{
-		Env: c.Env, Services: services, Source: c.Documents, Extract: c.Extract,
-		Queued: func() { c.queued = services.Checks },
-	}, err
+	c.Configure(loaded)
+	if c.on, err = c.On(ctx); err != nil {
+		return nil, err
+	}
+	in := c.Intake(c.on, c.Readers)
+	in.Queued = func() { c.queued.Store(true) }
+	return in, nil
 }
 
+// scan walks the scan that is due, if there is one, and otherwise goes on with the review.
 func (c *invocation) scan(ctx context.Context, scheduled time.Time) error {
 	if !scheduled.IsZero() {
 		if err := scan.Schedule(ctx, c.Ledger, scheduled, c.Zone); err != nil {
@@ -87,24 +92,37 @@ func (c *invocation) scan(ctx context.Context, scheduled time.Time) error {
 	if err != nil {
 		return err
 	}
-	if c.metrics[metrics.ScanAgeHours] = int(time.Since(scans.Fresh).Hours()); !claimed {
+	c.metrics[metrics.ScanAgeHours] = int(time.Since(scans.Fresh).Hours())
+	if !claimed && scans.Current.Walking() {
 		return nil
 	}
 	in, err := c.intake(ctx)
 	if err != nil {
 		return err // the lease lapses, and a later tick tries again
 	}
-	return scan.Continue(ctx, in, scans, func(err error) {
-		c.metrics.Note(err)
-		c.Log.Error("the scan passed over a document", "error", err)
-	})
+	if !claimed {
+		return scan.Review(ctx, in, c.passedOver)
+	}
+	if c.on.Scores {
+		if err := silktide.BeginRound(ctx, c.Env, check.NewRound(scans.Current.Began)); err != nil {
+			return err
+		}
+	}
+	return scan.Continue(ctx, in, scans, c.passedOver)
+}
+
+func (c *invocation) passedOver(err error) {
+	c.metrics.Note(err)
+	c.Log.Error("a document was passed over", "error", err)
 }
 
 // start spares new work the wait for the next poll. The work is safely queued whatever happens here.
 func (c *invocation) start(ctx context.Context) {
-	loop := c.Loop(check.Silvertext)
-	if err := loop.Kick(ctx); err != nil {
-		c.Log.Warn("queued work is left for poll to start", "error", err)
+	for _, remote := range c.on.Remotes {
+		loop := c.CheckLoop(remote)
+		if err := loop.Kick(ctx); err != nil {
+			c.Log.Warn("queued work is left for poll to start", "error", err)
+		}
+		c.metrics.Add(loop.Tally())
 	}
-	loop.Tally().AddTo(c.metrics)
 }

@@ -82,40 +82,8 @@ func (d *document) written(w word) string { return d.text[w.start:w.end] }
 func (d *document) finding(rule check.Rule, start, end int, message string, suggestions ...string) check.Finding {
 	return check.Finding{
 		Rule: rule.Name, Severity: rule.Severity, Message: message, Suggestions: suggestions,
-		Text: d.text[start:end], Span: check.Span{Start: start, End: end}, Excerpt: d.excerpt(start, end),
+		Text: d.text[start:end], Span: check.Span{Start: start, End: end}, Excerpt: check.Excerpt(d.text, check.Span{Start: start, End: end}),
 	}
-}
-
-// An excerpt reaches this far on each side of what is flagged.
-const (
-	excerptWords = 4
-	excerptBytes = 60
-)
-
-// excerpt returns some text with the words around it. It stays inside the paragraph, so moving that changes nothing.
-func (d *document) excerpt(start, end int) string {
-	from, to := start, end
-	for spaces := 0; from > 0 && start-from < excerptBytes && !strings.HasSuffix(d.text[:from], "\n\n"); {
-		r, size := utf8.DecodeLastRuneInString(d.text[:from])
-		if unicode.IsSpace(r) {
-			spaces++
-		}
-		if spaces > excerptWords {
-			break
-		}
-		from -= size
-	}
-	for spaces := 0; to < len(d.text) && to-end < excerptBytes && !strings.HasPrefix(d.text[to:], "\n\n"); {
-		r, size := utf8.DecodeRuneInString(d.text[to:])
-		if unicode.IsSpace(r) {
-			spaces++
-		}
-		if spaces > excerptWords {
-			break
-		}
-		to += size
-	}
-	return oneLine(d.text[from:to])
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

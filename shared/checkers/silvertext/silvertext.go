@@ -1,66 +1,149 @@
-// Package silvertext is the client of Silvertext, which checks texts. What the vendor documents is code here; what is
-// assumed of it comes from the contract.
+// Package silvertext is the remote checker Silvertext. What the vendor documents is code here; what is assumed of it
+// comes from the contract. A check is started, polled until it has ended, and then collected.
 package silvertext
 
 import (
-	"context"
+	"errors"
+	"fmt"
 	"net/http"
+	"path"
 
 	"tidegate/shared/check"
-	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/engine/contract"
-	"tidegate/shared/engine/wire"
 )
 
-// Every route counts toward one window. A 429 on a start may be the hourly limit, so it pauses starts alone.
+// The vendor, and its key.
 const (
-	window      = "requests"
-	startsPause = "starts"
+	Name check.Vendor     = "silvertext"
+	Key  check.Credential = "SILVERTEXT_API_KEY"
 )
 
-// Client is a check.Provider.
-type Client struct {
-	wire     wire.Client
-	contract config.SilvertextContract
+// Checker is a check.Remote.
+type Checker struct {
+	settings Settings
+	service  check.Service
 }
 
-// New returns a client.
-func New(transport http.RoundTripper, c config.Silvertext) Client {
-	return Client{wire.Client{Transport: transport, Settings: c.Vendor}, c.Contract}
+// progress is how far a check has come.
+type progress struct {
+	// Body is the expression that made the start's body. A resend uses it, whatever the contract says by then.
+	Body contract.Expr `json:"body,omitempty"`
+	// Finished means that only the result is left to collect.
+	Finished bool `json:"finished,omitempty"`
 }
 
-func call(name string, r contract.Route, id string) check.Call {
-	return check.Call{
-		Route: name, Setting: "contract." + name + ".path", Credential: check.SilvertextKey,
-		Window: window, Pause: window, Method: r.Method, Path: r.For(id),
-	}
+// Service implements check.Provider.
+func (c Checker) Service() check.Service { return c.service }
+
+// Sign implements check.Provider.
+func (Checker) Sign(r check.Request, keys check.Keys) check.Request {
+	r.Header = http.Header{"Authorization": {"Bearer " + keys[Key]}}
+	return r
 }
 
-// Start is the call that starts a check.
-func (c Client) Start() check.Call {
-	start := call("start", c.contract.Start.Route, "")
-	start.Start, start.Paid, start.Pause = true, true, startsPause
-	return start
-}
-
-// Status is the call that polls a check.
-func (c Client) Status(id string) check.Call {
-	status := call("status", c.contract.Status.Route, id)
-	status.Poll = true
-	return status
-}
-
-// Result is the call that collects a check.
-func (c Client) Result(id string) check.Call { return call("result", c.contract.Result.Route, id) }
-
-// Send implements check.Provider.
-func (c Client) Send(ctx context.Context, r check.Request, key string) check.Outcome {
-	o := c.wire.Send(ctx, r, "Bearer "+key, key)
-	if o.Status == http.StatusConflict && r.Start {
+// Classify implements check.Provider.
+func (c Checker) Classify(call check.Call, o check.Outcome) check.Outcome {
+	if o.Status == http.StatusConflict && call.Start {
 		// It is the only 409 that is documented, so one whose code cannot be found is taken for it too.
-		if code := contract.Lookup(o.Body, c.contract.ErrorCode); code == "concurrent_limit" || code == "" {
+		if code := contract.Lookup(o.Body, c.settings.Contract.ErrorCode); code == "concurrent_limit" || code == "" {
 			o.Answer = check.Crowded
 		}
 	}
 	return o
+}
+
+// JobID implements check.Remote.
+func (c Checker) JobID(key, text string) string { return c.settings.Contract.Start.Hash(text, key) }
+
+// Stamp implements check.Remote. No setting makes a paid result worthless.
+func (Checker) Stamp() string { return "" }
+
+func call(name string, r contract.Route, id string) check.Call {
+	return check.Call{
+		Route: name, Setting: "contract." + name + ".path", Template: r.Path, Credential: Key,
+		Window: check.OnlyWindow, Pause: check.OnlyWindow, Method: r.Method, Path: r.For(id),
+	}
+}
+
+// Next implements check.Remote.
+func (c Checker) Next(task check.Task) check.Call {
+	routes := c.settings.Contract
+	switch {
+	case task.ID == "":
+		start := call("start", routes.Start.Route, "")
+		start.Start, start.Paid = true, true
+		start.Pause = "starts" // a 429 may be the hourly limit, so it pauses starts alone
+		return start
+	case check.ReadProgress[progress](task.Progress).Finished:
+		return call("result", routes.Result.Route, task.ID)
+	}
+	status := call("status", routes.Status.Route, task.ID)
+	status.Poll = true
+	return status
+}
+
+// Compose implements check.Remote.
+func (c Checker) Compose(task check.Task, text string, _ int) (check.Request, check.Progress, error) {
+	p := check.ReadProgress[progress](task.Progress)
+	if !task.Resend {
+		p.Body = c.settings.Contract.Start.Body
+	}
+	body, err := evaluate(p.Body, text, path.Base(task.Document), task.Document)
+	if err != nil {
+		return check.Request{}, "", fmt.Errorf("contract.start.body failed on this text: %w", err)
+	}
+	return check.Request{Call: c.Next(task), Body: body}, check.ProgressOf(p), nil
+}
+
+// Accept implements check.Remote. The result is stored as it came, so that a corrected contract applies to it too.
+func (c Checker) Accept(task check.Task, r check.Request, o check.Outcome) (step check.Step, err error) {
+	routes, p := c.settings.Contract, check.ReadProgress[progress](task.Progress)
+	switch {
+	case r.Start:
+		step.Next = check.Accepted
+		step.ID, err = routes.Start.Read(o.Body)
+	case r.Poll:
+		step.Next, err = routes.Status.Read(o.Body)
+	default:
+		step.Next, step.Piece = check.Complete, o.Body
+		_, err = routes.Result.Read(o.Body)
+	}
+	if step.Next == check.Failed {
+		step.Reason = "the vendor's check failed"
+		if message := contract.Lookup(o.Body, "error.message || error"); message != "" {
+			step.Reason += ": " + check.Line(message, 300)
+		}
+	}
+	p.Finished = step.Next == check.Ready
+	step.Progress = check.ProgressOf(p)
+	return step, err
+}
+
+// Read implements check.Remote.
+func (c Checker) Read(reply []byte) (check.Result, error) {
+	return c.settings.Contract.Result.Read(reply)
+}
+
+// ReadStamp implements check.Remote.
+func (c Checker) ReadStamp() string {
+	result := c.settings.Contract.Result
+	return setting.Fingerprint([]contract.Expr{result.Scores, result.Findings})
+}
+
+// Probe implements check.Remote. It asks after a check that does not exist: the only free way to try the key.
+func (c Checker) Probe() check.Request { return check.Request{Call: c.Next(check.Task{ID: "0"})} }
+
+// Diagnose implements check.Remote.
+func (c Checker) Diagnose(o check.Outcome) (string, error) {
+	const well = "the vendor answers and does not refuse the key; only --spend-one can try the contract"
+	switch o.Answer {
+	case check.NoRoute, check.Refused:
+		return well, nil
+	case check.OK:
+		_, err := c.settings.Contract.Status.Read(o.Body)
+		return well, err
+	default:
+		return "", errors.New(o.Reason)
+	}
 }

@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"encoding/json"
 	"fmt"
 
 	"github.com/jmespath-community/go-jmespath"
@@ -18,6 +19,19 @@ func (e Expr) Validate() (err error) {
 		return fmt.Errorf("%q is not a JMESPath expression: %w", e, err)
 	}
 	return nil
+}
+
+// Build returns the JSON that the expression makes of some named texts.
+func (e Expr) Build(inputs map[string]string) ([]byte, error) {
+	data := map[string]any{}
+	for name, input := range inputs {
+		data[name] = input
+	}
+	value, err := e.search(data)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(value)
 }
 
 func (e Expr) search(data any) (value any, err error) {

@@ -32,19 +32,19 @@ func (m *Mismatch) Error() string {
 	return fmt.Sprintf("%s %s. The reply has: %s", setting, m.Problem, check.Line(strings.Join(m.Fields, ", "), 1000))
 }
 
-// reply is a decoded body.
-type reply struct{ root any }
+// Reply is a decoded body.
+type Reply struct{ root any }
 
-// decode reads a body. setting is the one to blame if it is not JSON.
-func decode(body []byte, setting string) (reply, error) {
+// Decode reads a body. setting is the one to blame if it is not JSON.
+func Decode(body []byte, setting string) (Reply, error) {
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\ufeff"))))
 	decoder.UseNumber()
 	var root any
 	if err := decoder.Decode(&root); err != nil {
-		return reply{}, &Mismatch{Setting: setting, Problem: fmt.Sprintf(
+		return Reply{}, &Mismatch{Setting: setting, Problem: fmt.Sprintf(
 			"(or base_url) led to a reply that is not JSON: %q", check.Line(string(body[:min(len(body), 400)]), 80))}
 	}
-	return reply{plainNumbers(root)}, nil
+	return Reply{plainNumbers(root)}, nil
 }
 
 // plainNumbers turns numbers into float64, which JMESPath can compare, except integers too large for one. Those are
@@ -69,43 +69,47 @@ func plainNumbers(value any) any {
 	return value
 }
 
-// field is a setting applied to a reply.
-type field struct {
-	reply   reply
+// Field is a setting applied to a reply.
+type Field struct {
+	reply   Reply
 	setting string
 	expr    Expr
 }
 
-func (f field) mismatch(format string, args ...any) error {
+// Field applies a setting, of the given name, to the reply.
+func (r Reply) Field(setting string, e Expr) Field { return Field{r, setting, e} }
+
+// Mismatch returns the error that blames the setting.
+func (f Field) Mismatch(format string, args ...any) error {
 	return &Mismatch{Setting: f.setting, Expr: f.expr, Problem: fmt.Sprintf(format, args...), Fields: f.reply.fields()}
 }
 
 // find returns what the field matches, which must be a T; want describes a T to a person.
-func find[T any](f field, want string) (T, error) {
+func find[T any](f Field, want string) (T, error) {
 	value, err := f.expr.search(f.reply.root)
 	typed, ok := value.(T)
 	switch {
 	case err != nil:
-		return typed, f.mismatch("failed: %s", check.Line(err.Error(), 200))
+		return typed, f.Mismatch("failed: %s", check.Line(err.Error(), 200))
 	case value == nil:
-		return typed, f.mismatch("matched nothing")
+		return typed, f.Mismatch("matched nothing")
 	case !ok:
-		return typed, f.mismatch("did not give %s", want)
+		return typed, f.Mismatch("did not give %s", want)
 	}
 	return typed, nil
 }
 
-// word returns the string, number or boolean that the field matches.
-func (f field) word() (string, error) {
+// Word returns the string, number or boolean that the field matches.
+func (f Field) Word() (string, error) {
 	value, err := find[any](f, "")
 	if err == nil && text(value) == "" {
-		err = f.mismatch("did not give a word or a number")
+		err = f.Mismatch("did not give a word or a number")
 	}
 	return text(value), err
 }
 
-// scores returns the names and numbers that the field matches.
-func (f field) scores() (check.Scores, error) {
+// Scores returns the names and numbers that the field matches.
+func (f Field) Scores() (check.Scores, error) {
 	found, err := find[map[string]any](f, "names with numbers")
 	if err != nil {
 		return nil, err
@@ -118,10 +122,24 @@ func (f field) scores() (check.Scores, error) {
 		case float64:
 			scores[name] = &v
 		default:
-			return nil, f.mismatch("gave %q a value that is neither a number nor null", check.Line(name, 60))
+			return nil, f.Mismatch("gave %q a value that is neither a number nor null", check.Line(name, 60))
 		}
 	}
 	return scores, nil
+}
+
+// Objects returns the list that the field matches, with each item's strings, numbers and booleans spelt as text.
+func (f Field) Objects() ([]map[string]string, error) {
+	list, err := find[[]any](f, "a list")
+	objects := make([]map[string]string, len(list))
+	for i, item := range list {
+		found, _ := item.(map[string]any)
+		objects[i] = make(map[string]string, len(found))
+		for name, value := range found {
+			objects[i][name] = text(value)
+		}
+	}
+	return objects, err
 }
 
 // text spells a scalar, and is empty for anything else.
@@ -138,7 +156,7 @@ func text(value any) string {
 }
 
 // fields lists the paths of the reply's values, shallow ones first, as a user would write them in an expression.
-func (r reply) fields() []string {
+func (r Reply) fields() []string {
 	const most = 40
 	type node struct {
 		path  string
@@ -166,7 +184,7 @@ func (r reply) fields() []string {
 // Lookup returns the scalar that e matches in a JSON body, or "" if there is none. It reads error bodies, which
 // have no duty to fit.
 func Lookup(body []byte, e Expr) string {
-	r, err := decode(body, "")
+	r, err := Decode(body, "")
 	if err != nil {
 		return ""
 	}

@@ -6,18 +6,12 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/gate"
-	"tidegate/shared/engine/ledger"
-	"tidegate/shared/store/table"
 )
 
 // Look returns why work cannot go on at this moment. It returns the zero Wait if some can, or there is none.
 // It changes nothing.
 func (l *Loop) Look(ctx context.Context) (gate.Wait, error) {
-	var o Outlook
-	err := table.Retry(ctx, func() (err error) {
-		o, err = l.pass(ctx, nil, nil)
-		return err
-	})
+	o, err := l.retryPass(ctx, nil, nil)
 	if o.moved {
 		return gate.Wait{}, err
 	}
@@ -27,7 +21,7 @@ func (l *Loop) Look(ctx context.Context) (gate.Wait, error) {
 // Backlog is a vendor's unfinished work.
 type Backlog struct {
 	Queued, InFlight int
-	Lanes            map[ledger.Lane]int
+	Lanes            map[check.Lane]int
 	// Left is about how long it will take, or 0 if there is no telling.
 	Left time.Duration
 }
@@ -39,17 +33,20 @@ func (l *Loop) Backlog(ctx context.Context) (Backlog, error) {
 		return Backlog{}, err
 	}
 	now := l.Clock.Now()
-	b := Backlog{InFlight: state.InFlight(), Lanes: map[ledger.Lane]int{}}
-	for e, err := range l.Ledger.Queue(ctx, l.gate.Vendor) {
+	b := Backlog{InFlight: state.InFlight(), Lanes: map[check.Lane]int{}}
+	var load gate.Load
+	for e, err := range l.Ledger.Queue(ctx, l.gate.Service) {
 		if err != nil {
 			return Backlog{}, err
 		}
 		b.Queued++
 		b.Lanes[e.Lane]++
+		load.Characters += e.Size
 		b.Left = max(b.Left, e.Due.Sub(now))
 	}
-	if l.gate.Vendor == check.Silvertext {
-		forecast, _ := state.Forecast(b.Lanes[ledger.UploadLane], b.Lanes[ledger.ScanLane], now)
+	if l.gate.Texts {
+		load.Uploads, load.Scans = b.Lanes[check.UploadLane], b.Lanes[check.ScanLane]
+		forecast, _ := state.Forecast(load, now)
 		b.Left = max(b.Left, forecast)
 	}
 	return b, nil

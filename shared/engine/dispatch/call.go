@@ -6,18 +6,19 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/gate"
+	"tidegate/shared/engine/wire"
 )
 
 // Call sends one free request that belongs to no job, through the gate. Any answer but OK is also an error.
 func (l *Loop) Call(ctx context.Context, r check.Request) (check.Outcome, error) {
-	key, err := l.Keys.Get(ctx, r.Credential)
+	keys, err := l.keysFor(ctx, r.Call)
 	if err == nil {
 		err = l.gate.Pass(ctx, r.Call)
 	}
 	if err != nil {
 		return check.Outcome{}, err
 	}
-	o := l.provider.Send(ctx, r, key.Value)
+	o := wire.Send(ctx, l.Transport, l.provider, r, keys)
 	switch o.Answer {
 	case check.OK:
 		return o, nil

@@ -9,10 +9,8 @@ import (
 	"time"
 
 	"tidegate/shared/check"
-	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/engine/gate"
-	"tidegate/shared/engine/metrics"
-	"tidegate/shared/silktide"
+	"tidegate/shared/engine/ledger"
 	"tidegate/shared/store/table"
 )
 
@@ -23,32 +21,52 @@ type Loop struct {
 	// Only, if set, is the one job that the loop drives. A person has asked for it, so no halt or pause stops it.
 	Only string
 	// Trace, if set, sees every outcome before it is read.
-	Trace func(check.Request, check.Outcome)
+	Trace func(Reply)
 
 	Env
 	gate     *gate.Gate
 	provider check.Provider
-	work     work
+	work     Work
+	// remembered is the ledger as the loop's own goroutine uses it, and forget makes it read everything again.
+	remembered *ledger.Ledger
+	forget     func()
 
 	nudge chan struct{}
 	// delay is how long recent claims took from their permit to their send.
-	delay                                 time.Duration
-	charged, started, finished, throttled atomic.Int64
-	outlook                               atomic.Pointer[Outlook]
+	delay                                            time.Duration
+	charged, started, finished, throttled, withdrawn atomic.Int64
+	outlook                                          atomic.Pointer[Outlook]
 }
 
-// Loop returns a new loop for a vendor.
-func (e Env) Loop(v check.Vendor) *Loop {
-	e.Log = e.Log.With("vendor", v)
-	l := &Loop{Env: e, gate: e.Gate(v), nudge: make(chan struct{}, 1)}
-	if v == check.Silvertext {
-		client := silvertext.New(e.Transport, e.Config.Silvertext)
-		l.provider, l.work = client, documents{l, client}
-	} else {
-		client := silktide.New(e.Transport, e.Config.Silktide)
-		l.provider, l.work = client, websites{l, client}
+// Loop returns a new loop for a vendor, whose jobs do what work makes.
+func (e Env) Loop(provider check.Provider, work func(*Loop) Work) *Loop {
+	service := provider.Service()
+	e.Log = e.Log.With("vendor", service.Name)
+	l := &Loop{Env: e, gate: e.Gate(service), provider: provider, remembered: e.Ledger, forget: func() {}, nudge: make(chan struct{}, 1)}
+	if service.Texts { // other work changes records behind the loop's back, and is too little to matter
+		l.remembered, l.forget = e.Ledger.Remembering(l.gate, l.longestSleep())
 	}
+	l.work = work(l)
 	return l
+}
+
+// Service returns the vendor that the loop drives.
+func (l *Loop) Service() check.Service { return l.gate.Service }
+
+// longestSleep is short, since other processes add work and free slots.
+func (l *Loop) longestSleep() time.Duration {
+	return min(l.gate.PollEvery.Duration, 3*l.gate.Retry.First.Duration)
+}
+
+// updateGate changes the gate, with no job involved.
+func (l *Loop) updateGate(ctx context.Context, change func(*gate.State)) error {
+	return l.remembered.Update(ctx, func(tx *ledger.Tx) error {
+		state, err := tx.Gate(ctx, l.gate)
+		if err == nil {
+			change(state)
+		}
+		return err
+	})
 }
 
 // Nudge tells a running loop that there may be new work.
@@ -59,74 +77,42 @@ func (l *Loop) Nudge() {
 	}
 }
 
-// Outlook is what a pass over the slots and the queue found.
-type Outlook struct {
-	At time.Time
-	// Waits says why each job that was looked at cannot go on yet.
-	Waits []gate.Wait
-	// Busy counts this loop's requests that are under way.
-	Busy int
-
-	holders []gate.Holder
-	health  Health
-	loop    string // the newest Tick
-	// moved means that the pass changed something, and stopped there.
-	moved bool
-}
-
 // Outlook returns what the latest full pass found, or nil before the first. It is safe to call while the loop runs.
 func (l *Loop) Outlook() *Outlook { return l.outlook.Load() }
 
 // Tally counts what a loop has done.
-type Tally struct{ Started, Finished, Throttled int }
-
-// AddTo adds the counts to an invocation's metrics.
-func (t Tally) AddTo(set metrics.Set) {
-	set[metrics.Started] += t.Started
-	set[metrics.Finished] += t.Finished
-	set[metrics.Throttled] += t.Throttled
+type Tally struct {
+	Started, Finished, Throttled int
+	// Withdrawn counts the documents that had changed before their text was sent, and are to be read again.
+	Withdrawn int
 }
 
 // Tally returns the counts so far. It is safe to call while the loop runs.
 func (l *Loop) Tally() Tally {
-	return Tally{int(l.started.Load()), int(l.finished.Load()), int(l.throttled.Load())}
+	return Tally{int(l.started.Load()), int(l.finished.Load()), int(l.throttled.Load()), int(l.withdrawn.Load())}
 }
 
 // run makes passes until stay says no, or no request would have time to end. Each pass claims at most one job, whose
-// request then goes on beside the loop; run returns once those have all been settled.
+// request then goes on beside the loop; run returns once those have all been recorded.
 func (l *Loop) run(ctx context.Context, stay func(Outlook) bool) error {
 	const mostFailures = 5
-	settings := l.gate.Settings
-	requests, cancel := lingering(ctx, min(settings.RequestTimeout.Duration, 2*time.Second))
+	lingers, cancel := lingering(ctx, min(l.gate.RequestTimeout.Duration, 2*time.Second))
 	defer cancel()
-	busy, done := map[string]bool{}, make(chan string)
-	defer func() {
-		for range len(busy) {
-			<-done
-		}
-	}()
+	requests := &requests{loop: l, ctx: lingers, busy: map[string]bool{}, done: make(chan performed)}
+	defer requests.finish()
 
 	for failures := 0; ctx.Err() == nil && l.hasTime(ctx); {
-		var outlook Outlook
-		err := table.Retry(ctx, func() (err error) {
-			outlook, err = l.pass(ctx, busy, func(c *claim) {
-				busy[c.job.ID] = true
-				go func() {
-					l.perform(requests, c)
-					done <- c.job.ID
-				}()
-			})
-			return err
-		})
-		// Other processes add work and free slots, so no sleep is long.
-		sleep := min(settings.PollEvery.Duration, 3*settings.Retry.First.Duration)
-		switch outlook.Busy = len(busy); {
+		outlook, err := l.retryPass(ctx, requests.busy, requests.launch)
+		outlook.Busy = len(requests.busy)
+		sleep := l.longestSleep()
+		switch {
 		case err != nil && ctx.Err() == nil:
-			if failures++; failures == mostFailures {
+			failures++
+			if failures == mostFailures {
 				return err
 			}
 			l.Log.Warn("storage failed; trying again", "error", err)
-			sleep = settings.Retry.First.Duration
+			sleep = l.gate.Retry.First.Duration
 		case err != nil || !stay(outlook):
 			return nil
 		case outlook.moved:
@@ -138,36 +124,79 @@ func (l *Loop) run(ctx context.Context, stay func(Outlook) bool) error {
 				sleep = min(sleep, next.Sub(l.Clock.Now()))
 			}
 		}
-		l.rest(ctx, sleep, busy, done)
+		requests.rest(ctx, sleep)
 	}
 	return nil
 }
 
-// rest waits for the time to pass or for something to happen, and takes note of every request that has ended.
-func (l *Loop) rest(ctx context.Context, sleep time.Duration, busy map[string]bool, done <-chan string) {
+// retryPass makes a pass, and another on records freshly read for as long as other loops are in the way.
+func (l *Loop) retryPass(ctx context.Context, busy map[string]bool, launch func(*claim)) (o Outlook, err error) {
+	err = table.Retry(ctx, func() (err error) {
+		if o, err = l.pass(ctx, busy, launch); err != nil {
+			l.forget()
+		}
+		return err
+	})
+	return o, err
+}
+
+// requests are those that a loop has under way. A loop that remembers records has their verdicts come back to its
+// own goroutine, so that its commits never meet each other. Any other has each recorded as it comes.
+type requests struct {
+	loop *Loop
+	ctx  context.Context
+	busy map[string]bool // by job
+	done chan performed
+}
+
+func (r *requests) launch(c *claim) {
+	r.busy[c.job.ID] = true
+	go func() {
+		p := r.loop.perform(r.ctx, c)
+		if !r.loop.gate.Texts {
+			r.loop.record(r.ctx, p)
+			p.verdict = nil
+		}
+		r.done <- p
+	}()
+}
+
+func (r *requests) record(p performed) {
+	r.loop.record(r.ctx, p)
+	delete(r.busy, p.job.ID)
+}
+
+// rest waits for the time to pass or for something to happen, and records every request that has ended.
+func (r *requests) rest(ctx context.Context, sleep time.Duration) {
 	if sleep > 0 {
 		select {
-		case job := <-done:
-			delete(busy, job)
+		case p := <-r.done:
+			r.record(p)
 		case <-time.After(sleep):
-		case <-l.nudge:
+		case <-r.loop.nudge:
 		case <-ctx.Done():
 		}
 	}
 	for {
 		select {
-		case job := <-done:
-			delete(busy, job)
+		case p := <-r.done:
+			r.record(p)
 		default:
 			return
 		}
 	}
 }
 
+func (r *requests) finish() {
+	for len(r.busy) > 0 {
+		r.record(<-r.done)
+	}
+}
+
 // hasTime reports whether a request that began now could end, and be settled, before the invocation does.
 func (l *Loop) hasTime(ctx context.Context) bool {
 	deadline, ok := ctx.Deadline()
-	return !ok || time.Until(deadline) > l.gate.Settings.RequestTimeout.Duration*5/4
+	return !ok || time.Until(deadline) > l.gate.RequestTimeout.Duration*5/4
 }
 
 // lingering returns a context that ends a little after ctx, so that on Ctrl-C a reply on its way is still recorded.
@@ -175,14 +204,4 @@ func lingering(ctx context.Context, grace time.Duration) (context.Context, conte
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	return later, func() { stop(); cancel() }
-}
-
-// next returns the earliest time at which one of the chosen waits ends.
-func (o Outlook) next(chosen func(gate.Wait) bool) (next time.Time, ok bool) {
-	for _, w := range o.Waits {
-		if chosen(w) && !w.Until.IsZero() && (!ok || w.Until.Before(next)) {
-			next, ok = w.Until, true
-		}
-	}
-	return next, ok
 }

@@ -2,7 +2,7 @@ package dispatch
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 
 	"tidegate/shared/check"
@@ -19,24 +19,23 @@ type candidate struct {
 	early gate.Wait
 }
 
+// errStopPass comes with a wait that was found only after the pass's records had been changed.
+var errStopPass = errors.New("the pass cannot go on")
+
 // pass goes through the queue's lanes and then the slots, so that starts go before polls, and claims the first job
 // that can take a step. It hands the claim to launch. With no launch it only looks.
 func (l *Loop) pass(ctx context.Context, busy map[string]bool, launch func(*claim)) (Outlook, error) {
 	o := Outlook{At: l.Clock.Now()}
-	tx := l.Ledger.Begin()
+	tx := l.remembered.Begin()
 	state, err := tx.Gate(ctx, l.gate)
 	if err != nil {
 		return o, err
 	}
 	o.holders, o.loop = state.Holders(), state.Loop()
 	o.health = Health{InFlight: state.InFlight(), Halted: len(state.Halts()) > 0}
-	for _, c := range check.Credentials {
-		if _, halted := state.Halt(c); halted && launch != nil {
-			key, err := l.Keys.Get(ctx, c)
-			if err != nil {
-				return o, err
-			}
-			state.KeyChanged(c, key.Changed, l.Clock.Now())
+	if launch != nil {
+		if err := l.noticeNewKeys(ctx, state); err != nil {
+			return o, err
 		}
 	}
 	candidates, err := l.candidates(ctx, state, func(job string) bool { return busy[job] || l.foreign(job) })
@@ -48,10 +47,15 @@ func (l *Loop) pass(ctx context.Context, busy map[string]bool, launch func(*clai
 		if halted := state.Halted(c.credential, c.job, now); halted.Blocks() && l.Only == "" {
 			wait = halted
 		} else if !c.early.Until.After(now) {
-			if wait, err = l.try(ctx, &turn{tx: tx, gate: state}, c, launch); err != nil || !wait.Blocks() {
-				o.moved = true
-				return o, err
-			}
+			wait, err = l.try(ctx, &Edit{Tx: tx, Gate: state}, c, launch)
+		}
+		if errors.Is(err, errStopPass) {
+			o.Waits = append(o.Waits, wait)
+			return o, nil
+		}
+		if err != nil || !wait.Blocks() {
+			o.moved = true
+			return o, err
 		}
 		o.Waits = append(o.Waits, wait)
 	}
@@ -61,53 +65,75 @@ func (l *Loop) pass(ctx context.Context, busy map[string]bool, launch func(*clai
 	return o, nil
 }
 
+// noticeNewKeys lets a probe through at once if the key has changed since the vendor stopped.
+func (l *Loop) noticeNewKeys(ctx context.Context, state *gate.State) error {
+	for i, c := range l.gate.Credentials {
+		if _, halted := state.Halt(c); !halted && (i > 0 || !state.AnyClosed()) {
+			continue
+		}
+		key, err := l.Keys.Get(ctx, c)
+		if err != nil {
+			return err
+		}
+		state.KeyChanged(c, key.Changed, l.Clock.Now())
+	}
+	return nil
+}
+
 func (l *Loop) foreign(job string) bool { return l.Only != "" && job != l.Only }
 
 func (l *Loop) candidates(ctx context.Context, state *gate.State, skip func(string) bool) ([]candidate, error) {
-	credential, working := check.SilktideKey, "website tests to end"
-	if l.gate.Vendor == check.Silvertext {
-		credential, working = check.SilvertextKey, "the checks in flight"
+	entries, err := l.entries(ctx, state, skip)
+	if err != nil {
+		return nil, err
 	}
-	var heads []ledger.Entry
-	if l.gate.Vendor == check.Silktide || !state.Full().Blocks() { // every check needs a slot
-		var err error
-		if heads, err = l.Ledger.Heads(ctx, l.gate.Vendor, skip); err != nil {
-			return nil, err
-		}
-	}
-	if len(heads) > 1 && heads[0].Lane == ledger.ResumedLane && state.WantsFreshProbe() {
-		heads = append(heads[1:], heads[0])
-	}
-
 	var all []candidate
-	for _, e := range heads {
-		c := candidate{job: e.Job, credential: credential, early: gate.Wait{Cause: gate.Scheduled, Until: e.Due, Reason: scheduled[e.Lane]}}
-		if e.Lane == ledger.RetestLane {
-			c.credential = check.CMSKey
-		}
+	for _, e := range entries {
+		lane := l.work.Lane(e.Lane)
+		early := gate.Wait{Cause: gate.Scheduled, Until: e.Due, Reason: lane.WaitsFor}
 		if e.Reason != "" {
-			c.early.Cause, c.early.Reason = gate.Failing, fmt.Sprintf("another try after: %s", e.Reason)
+			early.Cause, early.Reason = gate.Failing, "another try after: "+e.Reason
 		}
-		all = append(all, c)
+		all = append(all, candidate{e.Job, false, lane.Credential, early})
 	}
+	slots := l.work.Lane("")
 	for _, h := range state.Holders() {
 		if !skip(h.Job) {
-			all = append(all, candidate{h.Job, true, credential, gate.Wait{Cause: gate.Working, Until: h.Due, Reason: working}})
+			all = append(all, candidate{h.Job, true, slots.Credential, gate.Wait{Cause: gate.Working, Until: h.Due, Reason: slots.WaitsFor}})
 		}
 	}
-	if _, halted := state.Halt(credential); halted { // the probes go round, whichever lane or slot a job is in
+	if _, halted := state.Halt(slots.Credential); halted { // the probes go round, whichever lane or slot a job is in
 		slices.SortStableFunc(all, func(a, b candidate) int { return a.early.Until.Compare(b.early.Until) })
 	}
 	return all, nil
 }
 
-// scheduled says what the first job of a lane is waiting for when it is not yet due.
-var scheduled = map[ledger.Lane]string{
-	ledger.ResumedLane: "a parked check's turn",
-	ledger.UploadLane:  "a queued check's turn",
-	ledger.ScanLane:    "a queued check's turn",
-	ledger.SurveyLane:  "the next look at the website tests",
-	ledger.RetestLane:  "cdn_delay, before public URLs are sent",
-	ledger.TestLane:    "a website test's turn",
-	ledger.ScoreLane:   "scores to settle after a retest",
+// entries returns one job from each lane: the first, as a rule.
+//
+// Documents that always fail tend to lie side by side, and look just like a vendor that does. So a closed route is
+// probed with a job from the far end of its lane, and with one that has failed already only as a last resort.
+func (l *Loop) entries(ctx context.Context, state *gate.State, skip func(string) bool) ([]ledger.Entry, error) {
+	if l.gate.Texts && state.Full().Blocks() {
+		return nil, nil
+	}
+	heads, err := l.Ledger.Heads(ctx, l.gate.Service, skip)
+	if err != nil || !state.AnyClosed() || !l.gate.Texts {
+		return heads, err
+	}
+	var fresh, parked []ledger.Entry
+	for _, head := range heads {
+		if head.Lane == check.ResumedLane {
+			parked = append(parked, head)
+			continue
+		}
+		tail, err := l.Ledger.Tail(ctx, l.gate.Service, head, l.Clock.Now())
+		if err != nil {
+			return nil, err
+		}
+		if skip(tail.Job) {
+			tail = head
+		}
+		fresh = append(fresh, tail)
+	}
+	return append(fresh, parked...), nil
 }

@@ -3,160 +3,178 @@ package dispatch
 import (
 	"context"
 	"errors"
-	"reflect"
+	"fmt"
+	"log/slog"
+	"maps"
 	"time"
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/contract"
 	"tidegate/shared/engine/ledger"
+	"tidegate/shared/engine/wire"
 	"tidegate/shared/store/blob"
 )
 
-// verdict is a request's outcome, once its reply has been read under the contract.
+// verdict is a request's outcome, once its reply has been read.
 type verdict struct {
 	check.Outcome
-	accepted transition // if the answer is OK
+	accepted Transition // if the answer is OK
 	kept     string     // the stored reply, if it does not fit
 }
 
-// perform sends a claimed request and records what came of it. If that cannot be recorded, the job's lease lapses
-// and the request is sent again.
-func (l *Loop) perform(ctx context.Context, c *claim) {
-	sent := l.Clock.Now()
-	outcome := l.send(ctx, c)
-	if ctx.Err() != nil {
-		return
+// performed is a claim whose request has ended. With no verdict, nothing can be recorded: the job's lease lapses, and
+// the request is sent again.
+type performed struct {
+	*claim
+	verdict *verdict
+}
+
+// perform sends a claimed request and reads its reply. It runs beside the loop, which records the verdict.
+func (l *Loop) perform(ctx context.Context, c *claim) performed {
+	reply := Reply{Job: c.job, Request: c.Request, Sent: l.Clock.Now()}
+	reply.Outcome = l.send(ctx, c)
+	var v verdict
+	judged := ctx.Err() == nil && l.insist(ctx, c, func() (err error) {
+		v, err = l.judge(ctx, c, reply)
+		return err
+	})
+	if !judged {
+		return performed{claim: c}
 	}
-	// A reply may have cost a credit, so it is worth a few tries.
+	return performed{c, &v}
+}
+
+// insist gives storage a few tries, since a reply may have cost a credit. It reports whether one succeeded.
+func (l *Loop) insist(ctx context.Context, c *claim, store func() error) bool {
 	for try := 1; ; try++ {
-		v, err := l.judge(ctx, c, outcome, sent)
+		err := store()
 		if err == nil {
-			err = l.record(ctx, c, v)
-		}
-		if err == nil {
-			return
+			return true
 		}
 		if try == 3 || ctx.Err() != nil {
-			l.Log.Error("a reply could not be recorded, and will be asked for again", "job", c.job.ID, "error", err)
-			return
+			l.Log.Error("a reply could not be recorded, and will be asked for again", subject(c.job), "error", err)
+			return false
 		}
-		time.Sleep(l.gate.Settings.Retry.First.Duration)
+		time.Sleep(l.gate.Retry.First.Duration)
 	}
 }
 
 // send makes the request, unless the process has stalled for so long that its permits no longer cover it.
 func (l *Loop) send(ctx context.Context, c *claim) check.Outcome {
-	if l.Clock.Now().After(c.useBy) && !l.gate.Renew(ctx, c.request.Call, c.useBy) {
+	if l.Clock.Now().After(c.useBy) && !l.gate.Renew(ctx, c.Request.Call, c.useBy) {
 		return check.Outcome{Answer: check.Unsent}
 	}
-	outcome := l.provider.Send(ctx, c.request, c.key)
+	outcome := wire.Send(ctx, l.Transport, l.provider, c.Request, c.keys)
 	if l.Trace != nil {
-		l.Trace(c.request, outcome)
+		l.Trace(Reply{Outcome: outcome, Job: c.job, Request: c.Request})
 	}
 	return outcome
 }
 
-func (l *Loop) judge(ctx context.Context, c *claim, o check.Outcome, sent time.Time) (v verdict, err error) {
-	v.Outcome = o
-	switch o.Answer {
-	case check.OK:
-		var mismatch *contract.Mismatch
-		if v.accepted, err = c.accept(ctx, o.Body, sent); errors.As(err, &mismatch) {
-			v.Answer, v.Reason, v.kept = check.Misfit, mismatch.Error(), ledger.ReplyObject(c.job, c.request.Route)
-			err = blob.Write(ctx, l.Data, v.kept, o.Body)
-		}
-	case check.Unauthorized:
-		// The key may have been replaced since it was read.
-		if key, err := l.Keys.Reload(ctx, c.request.Credential); err == nil && key.Value != c.key {
-			v.Answer = check.Unsent
-		}
-	default:
+func (l *Loop) judge(ctx context.Context, c *claim, reply Reply) (v verdict, err error) {
+	v.Outcome = reply.Outcome
+	if v.Answer == check.Unauthorized && l.keysReplaced(ctx, c.keys) {
+		v.Answer = check.Unsent
 	}
-	return v, err
+	if v.Answer != check.OK {
+		return v, nil
+	}
+	v.accepted, err = c.Accept(ctx, reply)
+	mismatch, misfit := errors.AsType[*contract.Mismatch](err)
+	if !misfit {
+		return v, err
+	}
+	v.Answer, v.Reason = check.Misfit, mismatch.Error()
+	if !l.gate.Paid() {
+		return v, nil
+	}
+	v.kept = ledger.ReplyObject(c.job, c.Request.Route)
+	return v, blob.Write(ctx, l.Data, v.kept, v.Body)
 }
 
-// record commits a verdict: the job, its slot and the gate together. A second call finds that the job's turn has
-// moved on, and does nothing.
-func (l *Loop) record(ctx context.Context, c *claim, v verdict) error {
-	// Most polls find a check still running. Trying the verdict on what the claim read shows that nothing need be
-	// written, without reading again.
-	if t := c.turn; c.request.Poll && t != nil {
-		c.turn, t.now = nil, l.Clock.Now()
-		if err := l.apply(ctx, t, c, v); err != nil {
-			return err
-		}
-		if writes, err := t.tx.Writes(); err != nil || len(writes) == 0 {
-			return err
-		}
+// keysFor returns the keys that a call carries: its own or, for a vendor that can do without, all that are set.
+func (l *Loop) keysFor(ctx context.Context, call check.Call) (check.Keys, error) {
+	if l.gate.Keyless {
+		return l.Keys.Optional(ctx, l.gate.Credentials)
 	}
-
-	var settled *check.Job
-	err := l.Ledger.Update(ctx, func(tx *ledger.Tx) (err error) {
-		t := &turn{tx: tx}
-		if t.job, err = tx.Job(ctx, c.job.ID); err != nil {
-			return err
-		}
-		if t.gate, err = tx.Gate(ctx, l.gate); err != nil {
-			return err
-		}
-		t.now, settled = l.Clock.Now(), t.job
-		return l.apply(ctx, t, c, v)
-	})
-	if err == nil {
-		l.count(c, v, *settled)
-	}
-	return err
+	key, err := l.Keys.Get(ctx, call.Credential)
+	return check.Keys{call.Credential: key.Value}, err
 }
 
-// apply settles a verdict if the job is still as the claim left it. If it is not, only a pause still matters.
-func (l *Loop) apply(ctx context.Context, t *turn, c *claim, v verdict) error {
-	if t.job.Turn != c.job.Turn || !t.job.Active() {
-		if v.Answer == check.Throttled {
-			t.gate.Throttled(c.request.Call, v.Outcome, t.now)
+// keysReplaced reports whether any of the keys has changed since it was read.
+func (l *Loop) keysReplaced(ctx context.Context, used check.Keys) bool {
+	present := maps.Clone(used)
+	for c := range used {
+		if key, err := l.Keys.Reload(ctx, c); err == nil {
+			present[c] = key.Value
+		}
+	}
+	return !maps.Equal(used, present)
+}
+
+// record commits a verdict: the job, its slot and the gate together. If the job has moved on since the claim, as it
+// has for a second call, only a pause still matters. Most polls find a check still running, and write nothing.
+func (l *Loop) record(ctx context.Context, p performed) {
+	if p.verdict == nil {
+		return
+	}
+	c, v := p.claim, *p.verdict
+	recorded := l.insist(ctx, c, func() error {
+		err := l.update(ctx, l.remembered, c.job.ID, func(ctx context.Context, e *Edit) error {
+			if e.Job.Revision == c.job.Revision && e.Job.Active() {
+				return l.settle(ctx, e, c, v)
+			}
+			if v.Answer == check.Throttled {
+				e.Gate.Throttled(c.Request.Call, v.Outcome, e.Now)
+			}
+			return nil
+		})
+		if err != nil {
+			return fmt.Errorf("recording the reply to %s: %w", c.Request.Route, err)
 		}
 		return nil
+	})
+	if recorded {
+		l.count(c, v)
 	}
-	before := *t.job
-	err := l.settle(ctx, t, c, v)
-	if !reflect.DeepEqual(before, *t.job) {
-		t.job.Turn = newTurn()
-	}
-	return err
 }
 
 // count tallies and logs a verdict that has been recorded.
-func (l *Loop) count(c *claim, v verdict, job check.Job) {
-	if c.charge && c.unstarted(v) {
+func (l *Loop) count(c *claim, v verdict) {
+	if c.Charge && c.unstarted(v) {
 		l.charged.Add(-1)
 	}
 	switch v.Answer {
 	case check.OK:
-		if c.request.Start {
+		if c.Request.Start {
 			l.started.Add(1)
 		}
 	case check.Throttled, check.Crowded:
 		l.throttled.Add(1)
-		l.Log.Info("the vendor asked us to wait", "route", c.request.Route, "reason", v.Reason)
+		l.Log.Info("the vendor asked us to wait", "route", c.Request.Route, "reason", v.Reason)
 	case check.Unsent:
 	default:
-		l.Log.Warn("a request failed", "route", c.request.Route, "job", job.ID, "reason", v.Reason)
+		l.Log.Warn("a request failed", "route", c.Request.Route, subject(c.job), "reason", v.Reason)
 	}
-	l.note(job)
 }
 
-// note tallies and logs a job if it has ended.
-func (l *Loop) note(job check.Job) {
-	if job.State != check.Done && job.State != check.Errored {
+// noteEnd tallies and logs a job if it has ended.
+func (l *Loop) noteEnd(job check.Job) {
+	switch job.State {
+	case check.Errored:
+		l.Log.Warn("ended in error", subject(job), "reason", job.Reason)
+	case check.Done:
+		l.Log.Info("done", subject(job))
+	default:
 		return
 	}
 	l.finished.Add(1)
-	log := l.Log.With("job", job.ID)
+}
+
+// subject names a job in the log as a person knows it.
+func subject(job check.Job) slog.Attr {
 	if job.Document != "" {
-		log = log.With("document", job.Document)
+		return slog.String("document", job.Document)
 	}
-	if job.State == check.Errored {
-		log.Warn("ended in error", "reason", job.Reason)
-	} else {
-		log.Info("done")
-	}
+	return slog.String("job", job.ID)
 }

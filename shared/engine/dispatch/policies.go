@@ -7,7 +7,6 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/gate"
-	"tidegate/shared/store/table"
 )
 
 const (
@@ -30,10 +29,10 @@ type Health struct {
 func (l *Loop) Tick(ctx context.Context) (health Health, err error) {
 	end := l.Clock.Now().Add(tickLife)
 	soon := func(w gate.Wait) bool { return !w.Final() && w.Until.Before(end) }
-	if l.gate.Vendor == check.Silktide {
-		// Its tests take minutes, so they are left to later ticks; a full window or a retry is worth staying for.
+	if !l.gate.Texts {
+		// Other work takes minutes, so it is left to later ticks; a full window or a retry is worth staying for.
 		soon = func(w gate.Wait) bool {
-			return (w.Cause == gate.Limited || w.Cause == gate.Failing) && w.Until.Sub(l.Clock.Now()) <= l.gate.Settings.Retry.Max.Duration
+			return (w.Cause == gate.Limited || w.Cause == gate.Failing) && w.Until.Sub(l.Clock.Now()) <= l.gate.Retry.Max.Duration
 		}
 	}
 	var name string
@@ -46,9 +45,9 @@ func (l *Loop) Tick(ctx context.Context) (health Health, err error) {
 			return false
 		}
 		if name == "" {
-			mine := string(table.NewVersion())
+			mine := newRevision()
 			// Should this fail, two loops overlap until the next pass tries again, which does no harm.
-			if l.gate.Update(ctx, func(s *gate.State) error { s.SetLoop(mine); return nil }) == nil {
+			if l.updateGate(ctx, func(s *gate.State) { s.SetLoop(mine) }) == nil {
 				name = mine
 			}
 		}
@@ -105,7 +104,7 @@ func (l *Loop) Drain(ctx context.Context, fed <-chan struct{}) (left []gate.Wait
 // owed reports whether any job is left that this source wants. The slots are read on both sides of the queue, so a
 // job that another process moves between them meanwhile is still seen.
 func (l *Loop) owed(ctx context.Context, before []gate.Holder) (bool, error) {
-	heads, err := l.Ledger.Heads(ctx, l.gate.Vendor, l.foreign)
+	heads, err := l.Ledger.Heads(ctx, l.gate.Service, l.foreign)
 	if err != nil || len(heads) > 0 {
 		return true, err
 	}
@@ -123,23 +122,3 @@ func (l *Loop) owed(ctx context.Context, before []gate.Holder) (bool, error) {
 }
 
 func (l *Loop) progress() int64 { return l.started.Load() + l.finished.Load() }
-
-// waiting reports whether there is work that time alone could move on.
-func (o Outlook) waiting() bool {
-	return slices.ContainsFunc(o.Waits, func(w gate.Wait) bool { return !w.Final() })
-}
-
-// explained reports whether there is a good reason for making no progress.
-func (o Outlook) explained() bool {
-	return slices.ContainsFunc(o.Waits, func(w gate.Wait) bool { return w.Cause == gate.Limited || w.Cause == gate.Scheduled })
-}
-
-// Why returns the wait that a person would most want to hear of, or the zero Wait if there is none.
-func (o Outlook) Why() gate.Wait {
-	for _, cause := range []gate.Cause{gate.Halted, gate.Paused, gate.Spent, gate.Limited, gate.Failing, gate.Scheduled, gate.Working} {
-		if i := slices.IndexFunc(o.Waits, func(w gate.Wait) bool { return w.Cause == cause }); i >= 0 {
-			return o.Waits[i]
-		}
-	}
-	return gate.Wait{}
-}

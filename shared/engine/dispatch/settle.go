@@ -13,188 +13,208 @@ import (
 )
 
 // settle decides what a verdict does to its job and to the gate. It is the one place that switches on the answer.
-func (l *Loop) settle(ctx context.Context, t *turn, c *claim, v verdict) error {
-	job, call := t.job, c.request.Call
-	if v.Answer == check.OK {
-		l.succeeded(t, c)
-		return v.accepted(ctx, t)
-	}
+func (l *Loop) settle(ctx context.Context, e *Edit, c *claim, v verdict) error {
+	job, call := e.Job, c.Request.Call
+	job.Start.Simulated = job.Start.Simulated || v.Simulated && l.gate.Texts
 	if c.unstarted(v) {
-		l.unstart(t, v)
+		unstart(e, v)
 	}
 
-	switch answer := l.answer(t, c, v); answer {
+	switch classify(e, c, v.Outcome) {
+	case check.OK:
+		succeeded(e, c)
+		return v.accepted(ctx, e)
 	case check.Unsent:
-		t.putBack(t.now)
+		e.putBack(e.Now)
 	case check.Throttled:
-		if v.Wait == 0 {
-			v.Wait = l.backoff(job.Trouble.Snoozes)
-			job.Trouble.Snoozes++
-		}
-		if t.gate.Throttled(call, v.Outcome, t.now); v.Outage() {
-			job.Reason = v.Reason
-		}
-		t.putBack(t.now.Add(v.Wait))
+		l.snooze(e, call, v.Outcome)
 	case check.Crowded:
-		t.gate.Crowded(t.now)
-		t.putBack(t.now)
+		e.Gate.Crowded(e.Now)
+		e.putBack(e.Now)
 	case check.Unavailable:
-		l.retry(t, call.Route, v.Reason)
+		l.retry(e, c, v.Reason)
 	case check.Unauthorized:
-		l.unauthorized(t, c, v)
+		// A firewall answers 403 to some texts, so a job that is forbidden again, after others got through, fails alone.
+		if v.Status == http.StatusForbidden && !c.probe && e.Gate.Strike(call.Route, &job.Trouble) {
+			l.reject(e, c, v)
+		} else {
+			l.halt(e, c, fmt.Sprintf("the key in %s was refused (%s). Replace it; no work is lost.", l.Keys.Where(call.Credential), v.Reason))
+		}
 	case check.Unpaid:
-		l.halt(t, c, fmt.Sprintf("the account seems to be out of credit (%s). Add some, then run `tidegate resume`; no work is lost.", v.Reason))
+		l.halt(e, c, fmt.Sprintf("the account seems to be out of credit (%s). Add some, then run `tidegate resume`; no work is lost.", v.Reason))
 	case check.NoRoute:
-		l.halt(t, c, fmt.Sprintf("%s (%s %s) has never worked: %s. %s", call.Setting, call.Method, check.Line(call.Path, 200), v.Reason, correctIt))
+		l.halt(e, c, fmt.Sprintf("%s (%s %s) has never worked: %s. %s", call.Setting, call.Method, check.Line(call.Path, 200), v.Reason, correctIt))
 	case check.Misfit:
 		job.Start.Kept = cmp.Or(v.kept, job.Start.Kept)
-		l.halt(t, c, v.Reason+". "+correctIt)
+		l.halt(e, c, v.Reason+". "+correctIt)
 	case check.Refused:
-		return l.refused(ctx, t, c, v)
+		return l.refused(ctx, e, c, v)
 	case check.Rejected:
-		l.reject(t, c, v)
-	case check.OK:
+		l.reject(e, c, v)
+	case check.Oversized:
+		l.waste(e, v.Reason)
 	}
 	return nil
 }
 
 const correctIt = "Correct it in tidegate.yaml; what has been started is kept, and will be collected."
 
-// answer corrects an answer by what only the gate and the job know.
-func (l *Loop) answer(t *turn, c *claim, v verdict) check.Answer {
-	if v.Status == http.StatusConflict && c.request.Paid && c.wasUnsure {
+// classify corrects an answer by what only the gate and the job know.
+func classify(e *Edit, c *claim, o check.Outcome) check.Answer {
+	start, call := e.Job.Start, c.Request.Call
+	switch {
+	case o.Status == http.StatusConflict && call.Paid && c.wasUnsure:
 		return check.Crowded // whatever its code, it does not say that the earlier send came to nothing
-	}
-	if v.Answer != check.NoRoute && v.Answer != check.Refused {
-		return v.Answer
-	}
-	switch worked := t.gate.Worked(c.request.Route); {
-	case worked && t.job.Kind == check.KindSurvey:
-		return check.Unavailable // it must not end, since nothing else polls the tests
-	case worked:
+	case o.Answer != check.NoRoute && o.Answer != check.Refused:
+		return o.Answer
+	case start.ID != "" && (e.Job.Queued.After(start.Accepted) || e.Gate.Vouched(call, start.Accepted)):
+		return check.Rejected // it has been revived or resumed, and so old a check says nothing of the route
+	case e.Gate.Worked(call) && c.Essential:
+		return check.Unavailable
+	case e.Gate.Worked(call):
 		return check.Refused
-	case t.job.Start.Revived:
-		return check.Rejected // the vendor may have forgotten so old a check, which says nothing of the route
-	case t.job.Start.ID != "":
+	case start.ID != "":
 		return check.NoRoute // or each refusal would free a slot for another check that cannot be collected
 	}
-	return v.Answer
+	return o.Answer
 }
 
-func (l *Loop) succeeded(t *turn, c *claim) {
-	t.gate.Succeeded(c.request.Call, c.probe)
+func succeeded(e *Edit, c *claim) {
+	e.Gate.Succeeded(c.Request.Call, c.probe)
 	if c.trial {
-		t.gate.TrialPassed(t.now)
+		e.Gate.TrialPassed(e.Now)
 	}
-	t.job.Reason, t.job.Start.Kept, t.job.Start.Lost = "", "", false
-	t.job.Trouble = check.Trouble{Parkings: t.job.Trouble.Parkings}
+	e.Job.Reason, e.Job.Start.Kept, e.Job.Start.Loss = "", "", ""
+	e.Job.Trouble = check.Trouble{Parkings: e.Job.Trouble.Parkings}
 }
 
 // unstarted reports whether the verdict proves that no send of this start was ever accepted.
-func (c *claim) unstarted(v verdict) bool { return c.request.Start && !c.wasUnsure && !v.Doubt }
+func (c *claim) unstarted(v verdict) bool {
+	return c.Request.Start && v.Answer != check.OK && !c.wasUnsure && !v.Doubt
+}
 
 // unstart undoes what the claim assumed. The job goes back to the queue, except that one that could not reach the
 // vendor keeps its slot while it tries again, or the whole queue would be run against a dead address.
-func (l *Loop) unstart(t *turn, v verdict) {
-	start := &t.job.Start
-	t.gate.Refund(start.Charged)
-	start.Unsure, start.Sent, start.Charged = false, time.Time{}, time.Time{}
+func unstart(e *Edit, v verdict) {
+	start := &e.Job.Start
+	e.Gate.Refund(start.Charged)
+	start.Sent, start.Charged = time.Time{}, time.Time{}
 	if v.Answer != check.Unavailable {
-		t.job.State = check.Queued
+		e.Job.State = check.Queued
 	}
 }
 
 // putBack has the request sent again from the given time, with no attempt spent. A queued job keeps its place, since
-// what holds it up holds up its whole lane; but each website's test has a path, and so a pause, of its own.
-func (t *turn) putBack(due time.Time) {
-	if t.job.State == check.Queued && t.job.Kind != check.KindTest {
-		due = t.job.Queued
+// what holds it up holds up its whole lane.
+func (e *Edit) putBack(due time.Time) {
+	if e.Job.State == check.Queued {
+		due = e.Job.Queued
 	}
-	t.job.Due = due
+	e.Job.Due = due
 }
 
-func (l *Loop) halt(t *turn, c *claim, reason string) {
-	halt := gate.Halt{Reason: reason}
-	if t.job.Kind == check.KindCheck {
-		halt.Job = t.job.ID
+// snooze stores the pause that the vendor asked for. The gate keeps it, so that `resume` can lift it.
+func (l *Loop) snooze(e *Edit, call check.Call, o check.Outcome) {
+	job := e.Job
+	if o.Wait == 0 {
+		o.Wait = l.backoff(job.Trouble.Snoozes)
+		job.Trouble.Snoozes++
 	}
-	t.gate.SetHalt(c.request.Credential, halt, t.now)
-	if t.putBack(t.now); c.probe {
-		t.job.Due = t.now // to the back, so that the next probe is another job
+	e.Gate.Throttled(call, o, e.Now)
+	e.putBack(e.Now)
+	if o.Outage() {
+		job.Reason = o.Reason
+	}
+	// A pause that may be this job's alone, or covers its path alone, must not hold up its lane.
+	if o.Outage() || call.Start && call.Window != check.OnlyWindow {
+		job.Due = e.Now.Add(min(o.Wait, l.gate.Retry.Max.Duration))
 	}
 }
 
-// unauthorized halts the vendor. But a firewall answers 403 to some texts, so a job that is forbidden again, after
-// others have got through, fails alone.
-func (l *Loop) unauthorized(t *turn, c *claim, v verdict) {
-	if route := c.request.Route; v.Status == http.StatusForbidden && !c.probe {
-		if t.gate.OwnFault(route, t.job.Trouble.Strike) {
-			l.reject(t, c, v)
-			return
-		}
-		t.job.Trouble.Strike = t.gate.Strike(route)
+func (l *Loop) halt(e *Edit, c *claim, reason string) {
+	var prober string
+	if l.gate.Texts {
+		prober = e.Job.ID
 	}
-	l.halt(t, c, fmt.Sprintf("the key in %s was refused (%s). Replace it; no work is lost.", l.Keys.Where(c.request.Credential), v.Reason))
+	e.Gate.SetHalt(c.Request.Credential, prober, reason, e.Now)
+	e.putBack(e.Now)
+	if c.probe {
+		e.Job.Due = e.Now // to the back, so that the next probe is another job
+	}
 }
 
-// retry spends an attempt. When they are all spent the job is parked, and it fails only once it is shown to be the
-// job's own fault.
-func (l *Loop) retry(t *turn, route, reason string) {
-	trouble := &t.job.Trouble
-	switch trouble.Attempts++; {
-	case trouble.Attempts < l.gate.Settings.Retry.Attempts && !t.gate.Down(route):
-		t.job.Due, t.job.Reason = t.now.Add(l.backoff(trouble.Attempts-1)), reason
-	case t.gate.OwnFault(route, trouble.Strike):
-		l.fail(t, "the vendor kept failing on this while other work got through: "+reason)
-	default:
-		trouble.Strike = t.gate.Parked(route, t.job.ID, reason, t.now)
-		l.park(t, reason)
+// retry spends an attempt. When they are all spent the job is parked, and it fails only once it is shown to be at
+// fault itself, or has failed for long with no others to compare it with.
+func (l *Loop) retry(e *Edit, c *claim, reason string) {
+	trouble, route := &e.Job.Trouble, c.Request.Route
+	trouble.Attempts++
+	if trouble.Attempts < l.gate.Retry.Attempts && !e.Gate.Closed(route) {
+		e.Job.Due, e.Job.Reason = e.Now.Add(l.backoff(trouble.Attempts-1)), reason
+		return
 	}
+	if e.Gate.Strike(route, trouble) && !c.Essential {
+		l.Fail(e, "the vendor kept failing on this while other work got through: "+reason)
+		return
+	}
+	e.Gate.Failed(route, e.Job.ID, gate.Outage, reason, e.Now)
+	if trouble.Parkings >= l.patience() && !e.Gate.Closed(route) && !c.Essential {
+		e.Job.Fail("the vendor failed on this every time, and may be down: "+reason, check.Blameless, e.Now)
+		return
+	}
+	l.park(e, reason)
+}
+
+// patience is how often a job that fails on its own is parked. By default that takes four minutes in a run, and six
+// hours in a stack.
+func (l *Loop) patience() int {
+	if l.Unattended {
+		return 12
+	}
+	return 3
 }
 
 func (l *Loop) backoff(failures int) time.Duration {
-	retry := l.gate.Settings.Retry
+	retry := l.gate.Retry
 	return doubled(retry.First.Duration, failures, retry.Max.Duration) + rand.N(retry.Jitter.Duration+1)
 }
 
-// refused ends a job that the vendor refused, unless enough others were refused alike to put the fault elsewhere.
-// Then it halts instead, and takes back the errors that those others were given.
-func (l *Loop) refused(ctx context.Context, t *turn, c *claim, v verdict) error {
-	route := c.request.Route
-	if t.gate.OwnFault(route, t.job.Trouble.Strike) {
-		l.reject(t, c, v)
+// refused ends a job that the vendor refused, unless enough others were refused alike to close the route. Then it is
+// parked, and so are those others, whose errors are taken back.
+func (l *Loop) refused(ctx context.Context, e *Edit, c *claim, v verdict) error {
+	route := c.Request.Route
+	var closedBy []string
+	if !e.Gate.Strike(route, &e.Job.Trouble) {
+		closedBy = e.Gate.Failed(route, e.Job.ID, gate.Refusal, v.Reason, e.Now)
+	}
+	if !e.Gate.Closed(route) {
+		l.reject(e, c, v)
 		return nil
 	}
-	strike, alike := t.gate.Refused(route, t.job.ID, v.Reason)
-	if alike == nil {
-		l.reject(t, c, v)
-		return nil
-	}
-	for _, id := range alike {
-		other, err := t.tx.Job(ctx, id)
+	for _, id := range append(closedBy, e.Job.ID) {
+		job, err := e.Tx.Job(ctx, id)
 		if err != nil {
 			return err
 		}
-		if other.State == check.Errored {
-			other.Ask(t.now)
-			other.Trouble.Strike = strike
+		if job.State == check.Errored && job.Contract != check.Abandoned || job == e.Job {
+			job.State, job.Reason, job.Due, job.Trouble.Strike = check.Parked, v.Reason, e.Now, e.Job.Trouble.Strike
 		}
 	}
-	// It goes to the back, so that each probe tries another job.
-	t.job.Due, t.job.Trouble.Strike = t.now, strike
-	t.gate.SetHalt(c.request.Credential, gate.Halt{Route: route, Job: t.job.ID, Reason: fmt.Sprintf(
-		"%d %s requests in a row were refused alike (%s). If contract.%s or base_url is wrong, correct it in tidegate.yaml; the work is kept. "+
-			"If the fault is their own, `tidegate resume` ends them in error and goes on.",
-		len(alike), route, v.Reason, route)}, t.now)
 	return nil
 }
 
-func (l *Loop) reject(t *turn, c *claim, v verdict) {
-	if c.unstarted(v) {
-		t.job.Start = check.Start{}
+// reject ends a job in error. But a check that the vendor has lost, and that a person has asked for again, is bought
+// anew.
+func (l *Loop) reject(e *Edit, c *claim, v verdict) {
+	job := e.Job
+	lost := job.Start.ID != "" && (v.Status == http.StatusNotFound || v.Status == http.StatusGone)
+	switch {
+	case lost && job.Start.Loss == check.Replaceable:
+		job.State, job.Due, job.Start, job.Progress = check.Queued, job.Queued, check.Start{}, ""
+		return
+	case lost:
+		job.Start.Loss = check.Lost
+	case c.unstarted(v):
+		job.Start.Key = ""
 	}
-	if t.job.Start.ID != "" && t.gate.Worked(c.request.Route) {
-		t.job.Start.Lost = v.Status == http.StatusNotFound || v.Status == http.StatusGone
-	}
-	l.fail(t, v.Reason)
+	l.Fail(e, v.Reason)
 }

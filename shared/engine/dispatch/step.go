@@ -2,60 +2,123 @@ package dispatch
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/gate"
 	"tidegate/shared/engine/ledger"
+	"tidegate/shared/store/table"
 )
 
-// work is what one vendor's jobs do when all goes well. What happens otherwise is the same for all, in settle.go.
-type work interface {
-	// step returns what a job does next.
-	step(job check.Job, now time.Time) step
+// Work is what one vendor's jobs do when all goes well. What happens otherwise is the same for all, in settle.go.
+type Work interface {
+	// Step returns what a job does next.
+	Step(job check.Job, now time.Time) Step
+	// Lane describes one of the queue's lanes or, given none, the slots.
+	Lane(check.Lane) LaneInfo
 }
 
-// step is one request of a job's life.
-type step struct {
-	request check.Request
-	slot    bool // the job needs a slot
-	charge  bool // the start must be taken from the budget
+// LaneInfo describes the jobs of a lane.
+type LaneInfo struct {
+	Credential check.Credential
+	// WaitsFor says to a person what such a job is waiting for when it is not yet due.
+	WaitsFor string
+}
 
-	// prepare, if set, runs once the gate would let the request through, and before it takes any permit. It may
+// Step is one request of a job's life.
+type Step struct {
+	Request check.Request
+	Slot    bool // the job needs a slot
+	Charge  bool // the start must be taken from the budget
+	// Essential means that other jobs depend on this one, so no refusal or outage may end it.
+	Essential bool
+
+	// Prepare, if set, runs once the gate would let the request through, and before it takes any permit. It may
 	// complete the request and change the job. It returns false if it has dealt with the job and no request is
 	// needed, and must then have changed something.
-	prepare func(ctx context.Context, t *turn, r *check.Request) (send bool, err error)
+	Prepare func(ctx context.Context, e *Edit, r *check.Request) (send bool, err error)
 
-	// accept reads a successful reply to a request that was sent at the given time, stores what must outlive the
-	// process, and returns what becomes of the job. Its error is a *contract.Mismatch if the reply does not fit.
-	accept func(ctx context.Context, reply []byte, sent time.Time) (transition, error)
+	// Accept reads a reply whose answer is OK, stores what must outlive the process, and returns what becomes of the
+	// job. Its error is a *contract.Mismatch if the reply does not fit.
+	Accept func(context.Context, Reply) (Transition, error)
 }
 
-// transition changes a job. It may be run more than once, each time on records freshly read.
-type transition func(ctx context.Context, t *turn) error
-
-// turn is a job and its gate, open for one commit.
-type turn struct {
-	tx   *ledger.Tx
-	gate *gate.State
-	job  *check.Job
-	now  time.Time
+// Reply is a request's outcome, with what led to it.
+type Reply struct {
+	check.Outcome
+	// Job is as it was when the request left, at Sent.
+	Job     check.Job
+	Request check.Request
+	Sent    time.Time
 }
 
-// park frees the job's slot, if it has one, and brings it back after retry.max, doubling to an hour. It keeps its key
-// and its id.
-func (l *Loop) park(t *turn, reason string) {
-	job := t.job
-	job.Parked, job.Reason = job.State != check.Queued, reason
-	job.Due = t.now.Add(doubled(l.gate.Settings.Retry.Max.Duration, job.Trouble.Parkings, time.Hour))
+// Transition changes a job. It may be run more than once, each time on records freshly read.
+type Transition func(context.Context, *Edit) error
+
+// Edit is a job and its gate, open for one commit.
+type Edit struct {
+	Tx   *ledger.Tx
+	Gate *gate.State
+	Job  *check.Job
+	Now  time.Time
+}
+
+// Update changes a job outside its own steps, as when one job's reply settles another.
+func (l *Loop) Update(ctx context.Context, id string, change Transition) error {
+	return l.update(ctx, l.Ledger, id, change)
+}
+
+// update commits a change to a job, its slot and the gate together. A job that changes gets a new revision, so any
+// reply that is still on its way to it counts for nothing.
+func (l *Loop) update(ctx context.Context, records *ledger.Ledger, id string, change Transition) error {
+	var e Edit
+	var before check.Job
+	var halts int
+	err := records.Update(ctx, func(tx *ledger.Tx) (err error) {
+		e = Edit{Tx: tx}
+		if e.Gate, err = tx.Gate(ctx, l.gate); err != nil {
+			return err
+		}
+		if e.Job, err = tx.Job(ctx, id); err != nil {
+			return err
+		}
+		e.Now, before, halts = l.Clock.Now(), *e.Job, len(e.Gate.Halts())
+		err = change(ctx, &e)
+		if !reflect.DeepEqual(before, *e.Job) {
+			e.Job.Revision = newRevision()
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if standing := e.Gate.Halts(); len(standing) > halts {
+		l.Log.Error("halted", "reason", standing[len(standing)-1].Reason)
+	}
+	if before.Active() {
+		l.noteEnd(*e.Job)
+	}
+	return nil
+}
+
+func newRevision() string { return string(table.NewVersion()) }
+
+// Fail ends a job in error, under the vendor's present contract.
+func (l *Loop) Fail(e *Edit, reason string) { e.Job.Fail(reason, l.gate.Contract, e.Now) }
+
+// park frees the job's slot, if it has one, and brings it back after retry.max, doubling to 120 times that, which by
+// default is an hour. It keeps its key and its id.
+func (l *Loop) park(e *Edit, reason string) {
+	job, first := e.Job, l.gate.Retry.Max.Duration
+	job.State, job.Reason = check.Parked, reason
+	job.Due = e.Now.Add(doubled(first, job.Trouble.Parkings, min(120*first, time.Hour)))
 	job.Trouble.Attempts = 0
 	job.Trouble.Parkings++
 }
 
-func (l *Loop) fail(t *turn, reason string) { t.job.Fail(reason, l.gate.Wire, t.now) }
-
-// lease is how long a claimed request may take before its job is anyone's again.
-func (l *Loop) lease() time.Duration { return 2 * l.gate.Settings.RequestTimeout.Duration }
+// Lease is how long a claimed request may take before its job is anyone's again.
+func (l *Loop) Lease() time.Duration { return 2 * l.gate.RequestTimeout.Duration }
 
 func doubled(first time.Duration, times int, most time.Duration) time.Duration {
 	return min(first<<min(times, 20), most)

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"tidegate/shared/check"
-	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/store/table"
 )
 
-// Every request rewrites its window, and DynamoDB bills a write by the kilobyte, so that record is kept under one.
+// Every request rewrites its window, and DynamoDB bills a write by the kilobyte, so that record is kept small.
 const (
 	requestRuns = 128
 	startRuns   = 1000
@@ -33,15 +34,38 @@ func (s *State) Blocked(ctx context.Context, a Ask, now time.Time) (Wait, error)
 	if w := cmp.Or(s.stopped(a, now), s.overBudget(a, now), s.noSlot(a), s.paused(a, now), s.noStart(a, now)); w.Blocks() {
 		return w, nil
 	}
-	if err := s.loadWindow(ctx, a.Window); err != nil {
+	requests, err := s.requests(ctx, a.Window)
+	if err != nil {
 		return Wait{}, err
 	}
-	limit := s.gate.Requests.Count
+	g := s.gate
+	limit := g.Requests.Count
 	if a.Poll {
 		limit -= min(2, limit/10) // a poll leaves room for the result and the start that may follow it
 	}
-	return waitUntil(now, s.requests.Value.Next(limit, s.gate.span(s.gate.Requests)), Limited,
-		fmt.Sprintf("the limit of %d requests in %v", s.gate.Requests.Count, s.gate.Requests.Per)), nil
+	return longer(
+		g.full(requests, 1, limit, g.Requests, "requests", now),
+		g.full(s.slots.Value.Characters, a.Size, g.Characters.Count, g.Characters, "characters", now),
+	), nil
+}
+
+// full says so if a window has no room for n more permits within limit.
+func (g *Gate) full(w Window, n, limit int, r setting.Rate, unit string, now time.Time) Wait {
+	until := w.Next(n, limit, g.span(r))
+	if n == 0 || !until.After(now) {
+		return Wait{}
+	}
+	reason := fmt.Sprintf("the limit of %d %s in %v", r.Count, unit, r.Per)
+	return Wait{Limited, until, reason}
+}
+
+// Room returns how much the character window can take at now.
+func (s *State) Room(now time.Time) int {
+	limit := s.gate.Characters
+	if limit.Count == 0 {
+		return math.MaxInt
+	}
+	return limit.Count - s.slots.Value.Characters.Used(now, s.gate.span(limit))
 }
 
 // Admit takes all that the request needs, or says why not and takes nothing. Its slot comes with the job's own change
@@ -50,16 +74,31 @@ func (s *State) Admit(ctx context.Context, a Ask, now, useBy time.Time) (Wait, e
 	if w, err := s.Blocked(ctx, a, now); w.Blocks() || err != nil {
 		return w, err
 	}
+	requests, err := s.requests(ctx, a.Window)
+	if err != nil {
+		return Wait{}, err
+	}
 	span := s.gate.span(s.gate.Requests)
-	s.requests.Value.Take(now, useBy, span, requestRuns)
-	s.requests.Expires = useBy.Add(span + 24*time.Hour)
+	requests.Take(1, now, useBy, span, requestRuns)
+	if a.Window == check.OnlyWindow {
+		s.slots.Value.Requests = &requests
+	} else {
+		s.path.Value, s.path.Expires = requests, useBy.Add(span+24*time.Hour)
+	}
+	if a.Size > 0 {
+		s.slots.Value.Characters.Take(a.Size, now, useBy, s.gate.span(s.gate.Characters), requestRuns)
+	}
 	if a.Paid {
-		s.starts.Value.Take(now, useBy.Add(s.gate.slack()), s.gate.span(s.gate.Starts), startRuns)
+		s.starts.Value.Take(1, now, useBy.Add(s.gate.slack()), s.gate.span(s.gate.Starts), startRuns)
 	}
 	if a.Charge {
 		s.budget.Value.charge(now)
 	}
-	s.admitted(a, now)
+	s.enterCrowd(a, now)
+	s.triedHalt(a.Credential, now)
+	for _, name := range s.inTheWay(a) {
+		s.triedRoute(name, now)
+	}
 	return Wait{}, nil
 }
 
@@ -94,20 +133,27 @@ func (g *Gate) Renew(ctx context.Context, c check.Call, useBy time.Time) bool {
 }
 
 // slack is ample time for one commit.
-func (g *Gate) slack() time.Duration { return g.Settings.RequestTimeout.Duration / 10 }
+func (g *Gate) slack() time.Duration { return g.RequestTimeout.Duration / 10 }
 
 // span is how long a permit counts: the period, and the margin for clocks and for time on the wire.
-func (g *Gate) span(r config.Rate) time.Duration { return r.Per.Duration + g.Margin.Duration }
+func (g *Gate) span(r setting.Rate) time.Duration { return r.Per.Duration + g.Margin.Duration }
 
-func (s *State) loadWindow(ctx context.Context, name string) (err error) {
-	key := table.Key{PK: s.gate.windowsPK(), SK: name}
-	if s.requests == nil || s.requests.Key != key {
-		s.requests, err = table.Read[Window](ctx, s.gate.Table, key)
+// requests returns the request window of that name.
+func (s *State) requests(ctx context.Context, name string) (Window, error) {
+	if only := s.slots.Value.Requests; name == check.OnlyWindow && only != nil {
+		return *only, nil
 	}
-	return err
+	if key := (table.Key{PK: s.gate.windowsPK(), SK: name}); s.path == nil || s.path.Key != key {
+		path, err := table.Read[Window](ctx, s.table, key)
+		if err != nil {
+			return Window{}, fmt.Errorf("reading %s's request window: %w", s.gate.Name, err)
+		}
+		s.path = path
+	}
+	return s.path.Value, nil
 }
 
-func (g *Gate) windowsPK() string { return "window#" + string(g.Vendor) }
+func (g *Gate) windowsPK() string { return "window#" + string(g.Name) }
 
 func (s *State) noSlot(a Ask) Wait {
 	if a.Slot && !s.Holds(a.Job) {
@@ -122,11 +168,11 @@ func (s *State) noStart(a Ask, now time.Time) Wait {
 	}
 	g := s.gate
 	limit := g.startsFor(a.Upload)
-	reason := fmt.Sprintf("the limit of %d starts in %v", g.Starts.Count, g.Starts.Per)
-	if limit < g.Starts.Count {
-		reason += fmt.Sprintf(", of which scans may use %d", limit)
+	wait := g.full(s.starts.Value, 1, limit, g.Starts, "starts", now)
+	if wait.Blocks() && limit < g.Starts.Count {
+		wait.Reason += fmt.Sprintf(", of which scans may use %d", limit)
 	}
-	return waitUntil(now, s.starts.Value.Next(limit, g.span(g.Starts)), Limited, reason)
+	return wait
 }
 
 // startsFor returns how many starts of a window work may use: all for an upload, and for a scan all but the reserve.
@@ -135,33 +181,4 @@ func (g *Gate) startsFor(upload bool) int {
 		return max(g.Starts.Count-g.UploadReserve, 1)
 	}
 	return g.Starts.Count
-}
-
-// Meter is how much of a limit is in use.
-type Meter struct {
-	Name  string `json:"name"`
-	Used  int    `json:"used"`
-	Limit int    `json:"limit"`
-	Per   string `json:"per"`
-}
-
-// Meters returns the start window, if the vendor has one, and each request window that is in use.
-func (s *State) Meters(ctx context.Context, now time.Time) ([]Meter, error) {
-	g := s.gate
-	meter := func(name string, w Window, r config.Rate) Meter {
-		return Meter{name, w.Used(now, g.span(r)), r.Count, r.Per.String()}
-	}
-	meters := []Meter{}
-	if g.Starts.Count > 0 {
-		meters = append(meters, meter("starts", s.starts.Value, g.Starts))
-	}
-	for window, err := range table.Records[Window](ctx, g.Table, table.Range{PK: g.windowsPK(), Limit: 500}) {
-		if err != nil {
-			return nil, err
-		}
-		if m := meter(window.Key.SK, window.Value, g.Requests); m.Used > 0 || g.Starts.Count > 0 {
-			meters = append(meters, m)
-		}
-	}
-	return meters, nil
 }

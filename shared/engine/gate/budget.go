@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 )
 
 // budget counts the checks charged in a UTC day and its month.
@@ -57,7 +57,7 @@ func (s *State) Spending(now time.Time) (today, thisMonth int) {
 }
 
 // Share returns how much of a budget work may use: all of it for an upload, and for a scan all but the reserve.
-func (g *Gate) Share(b config.Budget, upload bool) int {
+func (g *Gate) Share(b setting.Budget, upload bool) int {
 	if g.Reserves && !upload {
 		return int(b - b/10)
 	}
@@ -71,7 +71,7 @@ func (s *State) overBudget(a Ask, now time.Time) Wait {
 	b := s.budget.Value.at(now)
 	for _, period := range []struct {
 		setting string
-		cap     config.Budget
+		cap     setting.Budget
 		spent   int
 		ends    time.Time
 	}{

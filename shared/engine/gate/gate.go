@@ -6,71 +6,81 @@ package gate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"tidegate/shared/check"
-	"tidegate/shared/config"
 	"tidegate/shared/store/table"
 )
 
 // Gate is one vendor's limits, and where their state is kept.
 type Gate struct {
-	Table  table.Table
-	Vendor check.Vendor
-	Clock  check.Clock
-	config.Limits
-	Settings config.Vendor
-
-	// These bind paid starts alone.
-	Starts         config.Rate
-	Daily, Monthly config.Budget
+	check.Service
+	Table table.Table
+	Clock check.Clock
 	// Reserves means that scan work leaves UploadReserve starts of each hour, and a tenth of each budget.
-	Reserves      bool
-	UploadReserve int
+	Reserves bool
+}
 
-	// Wire identifies the vendor's address and contract, and Setup all of its settings.
-	Wire, Setup string
+// New returns a vendor's gate. reserves says whether scan work must leave room for uploads.
+func New(t table.Table, s check.Service, reserves bool) *Gate {
+	return &Gate{Service: s, Table: t, Reserves: reserves}
 }
 
 // State is a gate's records as one reader saw them, with that reader's changes.
 type State struct {
-	gate     *Gate
-	starts   *table.Record[Window]
-	budget   *table.Record[budget]
-	slots    *table.Record[slots]
-	health   *table.Record[health]
-	requests *table.Record[Window] // of the one call that this reader asked about
+	gate   *Gate
+	table  table.Table
+	slots  *table.Record[slots]
+	starts *table.Record[Window]
+	budget *table.Record[budget]
+	pace   *table.Record[pace]
+	health *table.Record[health]
+	// path is the window of the one call that this reader asked about, if slots does not hold it.
+	path *table.Record[Window]
 }
 
-// Load reads the gate's state in one query. Request windows are read when they are needed.
-func (g *Gate) Load(ctx context.Context) (*State, error) {
-	pk := "gate#" + string(g.Vendor)
-	items, err := g.Table.Query(ctx, table.Range{PK: pk, Limit: 10})
+// Partition holds all of the gate's records but its windows for single paths.
+func (g *Gate) Partition() string { return "gate#" + string(g.Name) }
+
+// Load reads the gate's state in one query.
+func (g *Gate) Load(ctx context.Context) (*State, error) { return g.LoadFrom(ctx, g.Table) }
+
+// LoadFrom is Load through another view of the gate's table.
+func (g *Gate) LoadFrom(ctx context.Context, t table.Table) (*State, error) {
+	items, err := t.Query(ctx, table.Range{PK: g.Partition(), Limit: 10})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading %s's gate: %w", g.Name, err)
 	}
 	item := func(sk string) table.Item {
-		key := table.Key{PK: pk, SK: sk}
+		key := table.Key{PK: g.Partition(), SK: sk}
 		if i := slices.IndexFunc(items, func(item table.Item) bool { return item.Key == key }); i >= 0 {
 			return items[i]
 		}
 		return table.Item{Key: key}
 	}
-	s := &State{gate: g}
-	var errs [4]error
-	s.starts, errs[0] = table.Decode[Window](item("starts"))
-	s.budget, errs[1] = table.Decode[budget](item("budget"))
-	s.slots, errs[2] = table.Decode[slots](item("slots"))
-	s.health, errs[3] = table.Decode[health](item("health"))
+	s := &State{gate: g, table: t}
+	var errs [5]error
+	s.slots, errs[0] = table.Decode[slots](item("slots"))
+	s.starts, errs[1] = table.Decode[Window](item("starts"))
+	s.budget, errs[2] = table.Decode[budget](item("budget"))
+	s.pace, errs[3] = table.Decode[pace](item("pace"))
+	s.health, errs[4] = table.Decode[health](item("health"))
 	return s, errors.Join(errs[:]...)
 }
 
-// Writes returns what has changed, each write conditional on the version that was read. Once they are committed the
-// state can be changed further; if the commit fails it must be loaded again.
+// Writes returns what has changed, each write conditional on the version that was read.
+//
+// A loop that checks texts remembers the gate between its commits, and each of its claims writes the slots. So a change
+// of health pins the slots, and a claim that was decided before a pause or a halt conflicts.
 func (s *State) Writes() []table.Write {
-	writes := slices.Concat(s.starts.Writes(), s.budget.Writes(), s.slots.Writes(), s.health.Writes())
-	if s.requests != nil {
-		writes = append(writes, s.requests.Writes()...)
+	health := s.health.Writes()
+	if len(health) > 0 && s.gate.Texts {
+		s.PinSlots()
+	}
+	writes := slices.Concat(s.slots.Writes(), s.starts.Writes(), s.budget.Writes(), s.pace.Writes(), health)
+	if s.path != nil {
+		writes = append(writes, s.path.Writes()...)
 	}
 	return writes
 }

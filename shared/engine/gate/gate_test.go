@@ -12,6 +12,7 @@ import (
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/engine/gate"
 	"tidegate/shared/store/table"
 	"tidegate/shared/store/table/sqlite"
@@ -19,13 +20,13 @@ import (
 )
 
 var (
-	client = silvertext.New(nil, config.Default().Silvertext)
-	read   = gate.Ask{Call: client.Result("1")}
-	start  = gate.Ask{Call: client.Start(), Charge: true}
+	checker = config.Default().Remotes()[0]
+	read    = gate.Ask{Call: checker.Next(check.Task{ID: "1", Progress: `{"finished":true}`})}
+	start   = gate.Ask{Call: checker.Next(check.Task{}), Charge: true}
 )
 
 func newGate() *gate.Gate {
-	return gate.ForSilvertext(tabletest.Memory(), config.Default().Silvertext, true)
+	return gate.New(tabletest.Memory(), checker.Service(), true)
 }
 
 func update(t *testing.T, g *gate.Gate, change func(*gate.State)) {
@@ -88,11 +89,11 @@ func TestStartTakesAllItsPermitsOrNone(t *testing.T) {
 
 func TestRequestRecordStaysUnderAKilobyte(t *testing.T) {
 	g := newGate()
-	g.Requests = config.Rate{Count: 100_000, Per: config.Duration{Duration: time.Hour}}
+	g.Requests = setting.Rate{Count: 100_000, Per: setting.Duration{Duration: time.Hour}}
 	for i := range 2000 {
 		require.Zero(t, admit(t, g, read, epoch.Add(time.Duration(i)*1700*time.Millisecond)))
 	}
-	item, err := g.Table.Get(t.Context(), table.Key{PK: "window#silvertext", SK: read.Window})
+	item, err := g.Table.Get(t.Context(), table.Key{PK: g.Partition(), SK: "slots"})
 	require.NoError(t, err)
 	require.InDelta(t, 500, len(item.Data), 400)
 }
@@ -147,19 +148,59 @@ func TestForecastFollowsWhicheverLimitBinds(t *testing.T) {
 		"the monthly budget": {0, 12_000, (59 + 3) * day}, // 4,500 in January and in February
 	} {
 		update(t, newGate(), func(s *gate.State) {
-			left, ever := s.Forecast(c.uploads, c.scans, epoch)
+			left, ever := s.Forecast(gate.Load{Uploads: c.uploads, Scans: c.scans}, epoch)
 			require.True(t, ever)
 			require.InDelta(t, c.want.Hours(), left.Hours(), 1.1, name)
 		})
 	}
 }
 
+func TestForecastAllowsForTheRequestLimit(t *testing.T) {
+	g := newGate()
+	g.Requests.Count = 10
+	update(t, g, func(s *gate.State) {
+		left, _ := s.Forecast(gate.Load{Uploads: 100}, epoch)
+		require.InDelta(t, 30, left.Minutes(), 1, "three requests for each check")
+	})
+}
+
+func TestRequestTakesFromBothWindowsOrNeither(t *testing.T) {
+	c := config.Default()
+	c.LanguageTool.BaseURL = "http://localhost"
+	checker := c.Remotes()[1]
+	g := gate.New(tabletest.Memory(), checker.Service(), true)
+	part := func(size int) gate.Ask {
+		ask := gate.Ask{Call: checker.Next(check.Task{})}
+		ask.Size = size
+		return ask
+	}
+	for range 3 {
+		require.Zero(t, admit(t, g, part(20_000), epoch))
+	}
+	for range 30 {
+		require.Contains(t, admit(t, g, part(15_001), epoch).Reason, "75000 characters")
+	}
+	for range 17 {
+		require.Zero(t, admit(t, g, part(1), epoch), "a refusal took no request")
+	}
+	require.Contains(t, admit(t, g, part(1), epoch).Reason, "20 requests")
+	update(t, g, func(s *gate.State) { require.Equal(t, 15_000-17, s.Room(epoch)) })
+}
+
+func TestWindowStoredInFormat1StillCounts(t *testing.T) {
+	g := newGate()
+	var full gate.Window
+	full.Take(120, epoch, epoch, time.Minute, 10)
+	require.NoError(t, g.Table.Commit(t.Context(), table.Set(table.Key{PK: "window#silvertext", SK: "requests"}, full)))
+	require.Equal(t, gate.Limited, admit(t, g, read, epoch.Add(time.Second)).Cause)
+}
+
 func TestHaltLiftsWithOtherSettings(t *testing.T) {
 	g := newGate()
-	update(t, g, func(s *gate.State) { s.SetHalt(check.SilvertextKey, gate.Halt{Reason: "a fault"}, epoch) })
+	update(t, g, func(s *gate.State) { s.SetHalt(silvertext.Key, "", "a fault", epoch) })
 	require.Equal(t, gate.Halted, admit(t, g, read, epoch.Add(time.Minute)).Cause)
 
 	other := config.Default().Silvertext
 	other.Contract.Status.State = "phase"
-	require.Zero(t, admit(t, gate.ForSilvertext(g.Table, other, true), read, epoch.Add(time.Minute)))
+	require.Zero(t, admit(t, gate.New(g.Table, other.Remote("").Service(), true), read, epoch.Add(time.Minute)))
 }

@@ -22,8 +22,8 @@ const (
 // FirstPoll returns how long after its start a check is first polled: when the quickest sixteenth of the recent ones
 // had ended.
 func (s *State) FirstPoll() time.Duration {
-	every := s.gate.Settings.PollEvery.Duration
-	samples := slices.Sorted(slices.Values(s.slots.Value.Pace.Millis))
+	every := s.gate.PollEvery.Duration
+	samples := slices.Sorted(slices.Values(s.pace.Value.Millis))
 	if len(samples) < min(s.gate.InFlight, paceSamples) {
 		return every
 	}
@@ -33,7 +33,7 @@ func (s *State) FirstPoll() time.Duration {
 // Typical returns how long recent checks took on average, or 0 if none has ended.
 func (s *State) Typical() time.Duration {
 	var mean time.Duration
-	samples := s.slots.Value.Pace.Millis
+	samples := s.pace.Value.Millis
 	for _, millis := range samples {
 		mean += time.Duration(millis) * time.Millisecond / time.Duration(len(samples))
 	}
@@ -42,7 +42,7 @@ func (s *State) Typical() time.Duration {
 
 // Ended notes the age at which a poll found that a holder's check had ended.
 func (s *State) Ended(job string, age time.Duration) {
-	p, every, polls := &s.slots.Value.Pace, s.gate.Settings.PollEvery.Duration, 0
+	p, every, polls := &s.pace.Value, s.gate.PollEvery.Duration, 0
 	if h := s.holder(job); h != nil {
 		polls = h.Polls
 	}
@@ -62,9 +62,9 @@ func (s *State) Ended(job string, age time.Duration) {
 // When requests run short every holder's interval stretches alike.
 func (s *State) Polled(job string, now time.Time) (due time.Time) {
 	g := s.gate
-	every := g.Settings.PollEvery.Duration
+	every := g.PollEvery.Duration
 	span := g.span(g.Requests)
-	if 10*s.requests.Value.Used(now, span) > 9*g.Requests.Count {
+	if 10*s.slots.Value.Requests.Used(now, span) > 9*g.Requests.Count {
 		// Each check that starts needs two requests that are not polls. Those that are being polled share the rest.
 		spare := max(g.Requests.Count-2*s.starts.Value.Used(now, span), 1)
 		polled := 1

@@ -6,13 +6,26 @@ import (
 	"time"
 )
 
-// slots is the in-flight counter, with names. It also holds when each holder is next due, so that claiming a poll
-// does not have to rewrite a job.
+// slots is the in-flight counter, with names. It also holds when each holder is next due, and the windows that every
+// request takes from, so that claiming a poll writes this one item and no other.
 type slots struct {
 	Holders []Holder `json:"holders,omitempty"`
-	Pace    pace     `json:"pace,omitzero"`
 	Pins    int      `json:"pins,omitempty"`
+	// Requests is check.OnlyWindow. Until it is first taken from, format 1's record of it stands.
+	Requests   *Window `json:"requests,omitempty"`
+	Characters Window  `json:"characters,omitzero"`
 }
+
+// Format implements table.Formatted. A release that looked for the window elsewhere would go over the limit.
+func (s slots) Format() int {
+	if s.Requests == nil {
+		return 1
+	}
+	return s.NewestFormat()
+}
+
+// NewestFormat implements table.Formatted.
+func (slots) NewestFormat() int { return 2 }
 
 // Holder is a job that has a slot.
 type Holder struct {

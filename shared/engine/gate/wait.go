@@ -23,7 +23,7 @@ const (
 	Failing   Cause = "failing"   // requests have failed, and will be repeated
 	Spent     Cause = "budget"
 	Halted    Cause = "halted"
-	Paused    Cause = "paused" // by an operator
+	Paused    Cause = "paused" // by an operator, or by the vendor for so long that nobody should sit it out
 )
 
 // Blocks reports whether there is anything to wait for.
@@ -41,7 +41,7 @@ func (w Wait) String() string {
 	case w.Until.IsZero() || w.Cause == Working:
 		return "waiting for " + w.Reason
 	}
-	return fmt.Sprintf("waiting for %s (until %s)", w.Reason, w.Until.UTC().Format("15:04:05 UTC"))
+	return fmt.Sprintf("waiting for %s (until %s)", w.Reason, stamp(w.Until))
 }
 
 func waitUntil(now, until time.Time, cause Cause, reason string) Wait {
@@ -49,4 +49,13 @@ func waitUntil(now, until time.Time, cause Cause, reason string) Wait {
 		return Wait{}
 	}
 	return Wait{cause, until, reason}
+}
+
+func stamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") }
+
+func longer(a, b Wait) Wait {
+	if b.Until.After(a.Until) {
+		return b
+	}
+	return a
 }

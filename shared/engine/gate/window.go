@@ -17,11 +17,12 @@ type run struct {
 	count int64
 }
 
-// Next returns the earliest time at which a permit leaves no more than limit of them in any interval of span.
-func (w Window) Next(limit int, span time.Duration) time.Time {
+// Next returns the earliest time at which n more permits leave no more than limit of them in any interval of span.
+func (w Window) Next(n, limit int, span time.Duration) time.Time {
 	var seen int64
 	for _, r := range slices.Backward(w.runs) {
-		if seen += r.count; seen >= int64(limit) {
+		seen += r.count
+		if seen+int64(n) > int64(limit) {
 			return time.UnixMilli(r.at + 1).Add(span)
 		}
 	}
@@ -46,15 +47,15 @@ func (w Window) live(now time.Time, span time.Duration) []run {
 	return w.runs[first:]
 }
 
-// Take logs a permit that will be used no later than useBy, and forgets those that no longer count. To stay within
+// Take logs n permits that will be used no later than useBy, and forgets those that no longer count. To stay within
 // maxRuns it moves permits later, never earlier, so a window may count high and never counts low.
-func (w *Window) Take(now, useBy time.Time, span time.Duration, maxRuns int) {
+func (w *Window) Take(n int, now, useBy time.Time, span time.Duration, maxRuns int) {
 	runs := slices.Clone(w.live(now, span))
 	at := useBy.Add(time.Millisecond - 1).UnixMilli()
 	if last := len(runs) - 1; last >= 0 && runs[last].at >= at { // stored time never goes back
-		runs[last].count++
+		runs[last].count += int64(n)
 	} else {
-		runs = append(runs, run{at, 1})
+		runs = append(runs, run{at, int64(n)})
 	}
 	for len(runs) > maxRuns {
 		delay := func(i int) int64 { return (runs[i+1].at - runs[i].at) * runs[i].count }

@@ -29,11 +29,11 @@ func TestNoIntervalHoldsMoreThanTheLimit(t *testing.T) {
 		now := epoch
 		for range 150 {
 			now = now.Add(time.Duration(rapid.Int64Range(0, int64(span)/int64(limit)).Draw(t, "pause")))
-			if next := w.Next(limit, span); next.After(now) {
+			if next := w.Next(1, limit, span); next.After(now) {
 				now = next
 			}
 			grace := time.Duration(rapid.Int64Range(0, int64(span)).Draw(t, "grace"))
-			w.Take(now, now.Add(grace), span, maxRuns)
+			w.Take(1, now, now.Add(grace), span, maxRuns)
 			sends = append(sends, now.Add(time.Duration(rapid.Int64Range(0, int64(grace)).Draw(t, "delay"))))
 
 			stored, err := w.MarshalText()
@@ -55,19 +55,19 @@ func TestNoIntervalHoldsMoreThanTheLimit(t *testing.T) {
 func TestPermitIsFreeAsSoonAsTheOldestHasAged(t *testing.T) {
 	var w gate.Window
 	for i := range 3 {
-		require.Zero(t, w.Next(3, time.Minute))
+		require.Zero(t, w.Next(1, 3, time.Minute))
 		at := epoch.Add(time.Duration(i) * time.Second)
-		w.Take(at, at, time.Minute, 10)
+		w.Take(1, at, at, time.Minute, 10)
 	}
-	require.WithinDuration(t, epoch.Add(time.Minute), w.Next(3, time.Minute), time.Millisecond)
-	require.WithinDuration(t, epoch.Add(62*time.Second), w.Next(1, time.Minute), time.Millisecond, "a lowered limit holds at once")
+	require.WithinDuration(t, epoch.Add(time.Minute), w.Next(1, 3, time.Minute), time.Millisecond)
+	require.WithinDuration(t, epoch.Add(62*time.Second), w.Next(1, 1, time.Minute), time.Millisecond, "a lowered limit holds at once")
 }
 
 func TestClockThatIsBehindDoesNotTakeTheLogBack(t *testing.T) {
 	var w gate.Window
-	w.Take(epoch, epoch, time.Minute, 10)
+	w.Take(1, epoch, epoch, time.Minute, 10)
 	behind := epoch.Add(-10 * time.Second)
-	w.Take(behind, behind, time.Minute, 10)
+	w.Take(1, behind, behind, time.Minute, 10)
 	require.Equal(t, 2, w.Used(epoch.Add(59*time.Second), time.Minute))
 }
 
@@ -83,7 +83,7 @@ func FuzzWindow(f *testing.F) {
 	var w gate.Window
 	for i := range 5 {
 		at := epoch.Add(time.Duration(i*i) * time.Second)
-		w.Take(at, at, time.Minute, 3)
+		w.Take(1, at, at, time.Minute, 3)
 		text, _ := w.MarshalText()
 		f.Add(text)
 	}
@@ -93,7 +93,7 @@ func FuzzWindow(f *testing.F) {
 			return
 		}
 		before := w.Used(epoch, time.Minute)
-		w.Take(epoch, epoch, time.Minute, 2)
+		w.Take(1, epoch, epoch, time.Minute, 2)
 		stored, err := w.MarshalText()
 		require.NoError(t, err)
 		require.NoError(t, again.UnmarshalText(stored))

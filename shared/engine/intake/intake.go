@@ -1,5 +1,5 @@
-// Package intake brings a document's record into line with its object: it extracts the text, stores it under its
-// hash, and queues a job for it if that text has no result.
+// Package intake brings a document's record into line with its object: it has the file read and checked by the built-in
+// checkers, stores what came of that, and queues a job for each remote checker that has no result for the text.
 package intake
 
 import (
@@ -11,31 +11,54 @@ import (
 	"unicode/utf8"
 
 	"tidegate/shared/check"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/ledger"
-	"tidegate/shared/extract"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/table"
 )
 
-// Extract is (*extract.Extractor).Text.
-type Extract func(ctx context.Context, key string, content io.Reader) (string, error)
+// Reader is the file parsers and the built-in checkers.
+type Reader interface {
+	// Stamp changes whenever Inspect could say something else of the same file. It is empty if no checker is on.
+	Stamp() string
+	// Ignores reports whether a key is no document at all, such as a hidden file.
+	Ignores(key string) bool
+	// Refuse says why an object is not worth downloading, if it is not.
+	Refuse(blob.Object) (check.Refusal, string)
+	// Inspect reads a file. Whatever is wrong with the file is in the inspection, and an error blames no document.
+	Inspect(ctx context.Context, key string, content io.Reader) (check.Inspection, error)
+}
 
-// Intake takes in the documents of one source. It is not safe for concurrent use, but any number may run at once.
+// Intake takes in the documents of one source. It is safe for concurrent use, and any number may run at once.
 type Intake struct {
 	dispatch.Env
-	Services dispatch.Services
-	Source   blob.Source
-	Extract  Extract
+	Reader Reader
+	// Remotes are the remote checkers that are on.
+	Remotes []check.Remote
+	// Retest, if set, has a document's public URL tested again, in the commit that records its new version.
+	Retest func(ctx context.Context, tx *ledger.Tx, doc *check.Document, now time.Time) error
 	// Queued, if set, is called after work may have been queued.
 	Queued func()
 
-	batch batch
+	stamp string
 }
+
+// New returns an intake for the checkers that are on.
+func New(env dispatch.Env, reader Reader, remotes []check.Remote) *Intake {
+	stamps := []string{reader.Stamp()}
+	for _, remote := range remotes {
+		stamps = append(stamps, string(remote.Service().Name), remote.Stamp())
+	}
+	return &Intake{Env: env, Reader: reader, Remotes: remotes, stamp: setting.Fingerprint(stamps)}
+}
+
+// Stamp identifies the checkers that are on. A document that was read with any others is read again.
+func (in *Intake) Stamp() string { return in.stamp }
 
 // Origin is how a key came to be looked at.
 type Origin struct {
-	Upload bool // its check goes ahead of scan work
+	Upload bool // its checks go ahead of scan work
 	Retest bool // its public URL, if it has one, is to be retested
 }
 
@@ -45,52 +68,48 @@ type SourceError struct{ error }
 func (e SourceError) Unwrap() error { return e.error }
 
 // Tracks reports whether a key is a document.
-func (in *Intake) Tracks(key string) bool {
-	return in.Wants(key) && !extract.Ignored(key)
-}
+func (in *Intake) Tracks(key string) bool { return in.Wants(key) && !in.Reader.Ignores(key) }
 
-// Describes reports whether a record is of this version of an object, which then need not be read.
+// Describes reports whether a record is of this version of an object and of the checkers that are on, so that the
+// object need not be read.
 func (in *Intake) Describes(doc check.Document, object blob.Object) bool {
-	return doc.Version == object.Version && (doc.Refusal != check.Unchecked || !in.Services.Checks)
-}
-
-// Due reports whether a document's result may be old enough to be checked again.
-func (in *Intake) Due(doc check.Document, now time.Time) bool {
-	return in.Services.Checks && doc.Job != "" && in.Config.Documents.Stale(doc.Since, now)
+	// An archived object keeps its version when it is restored and uploaded again.
+	restored := doc.Reason == archived && object.Modified.Truncate(time.Second).After(doc.Modified)
+	return doc.Version == object.Version && doc.Stamp == in.stamp && !restored
 }
 
 // Take makes a key's record agree with its object as it is now, whatever event or listing named the key. It looks at
 // the object again after each write, so of several that overlap, the last to write leaves the record right.
 func (in *Intake) Take(ctx context.Context, key string, origin Origin) error {
 	if len(key) > table.MaxSKBytes || !utf8.ValidString(key) {
-		return SourceError{fmt.Errorf("%.200q: the path is not UTF-8, or is longer than %d bytes; rename it", key, table.MaxSKBytes)}
+		return in.unnameable(key)
 	}
-	var latest reading
+	var latest *version // that this call has read
 	for range 10 {
 		doc, known, err := in.Ledger.Document(ctx, key)
 		if err != nil {
 			return err
 		}
 		object, exists, err := in.stat(ctx, key)
-		// Others who were reading at the same time may have counted each other as deaths.
-		disproved := doc.Refusal == check.Fatal && latest.object.Version == object.Version && latest.refusal != check.Fatal
-		switch {
-		case err != nil || !exists && !known:
+		if err != nil || !exists && !known {
 			return err
+		}
+		inHand := latest != nil && latest.object.Version == object.Version
+		// Others who were reading at the same time may have counted each other as deaths.
+		disproved := inHand && doc.Refusal == check.Fatal && latest.refusal != check.Fatal
+		current := in.Describes(doc, object) && !disproved && (inHand || !in.outgrown(doc))
+		switch {
 		case !exists:
 			err = in.forget(ctx, doc)
-		case in.Describes(doc, object) && !disproved && latest.object.Version == object.Version && doc.Upload == origin.Upload:
+		case current && inHand && (doc.Upload || !origin.Upload):
 			return nil
-		case in.Describes(doc, object) && !disproved:
+		case current:
 			return in.commit(ctx, doc, origin, nil)
+		case inHand:
+			err = in.record(ctx, doc, origin, latest)
 		default:
-			if latest.object.Version != object.Version {
-				latest, err = in.read(ctx, doc, object)
-			}
-			if err == nil {
-				if err = in.commit(ctx, doc, origin, &latest); err != nil {
-					err = errors.Join(err, in.survived(ctx, doc, object, 0))
-				}
+			if latest, err = in.read(ctx, doc, object); err == nil {
+				err = in.record(ctx, doc, origin, latest)
 			}
 		}
 		if err != nil && !errors.Is(err, blob.ErrNotFound) {
@@ -100,11 +119,19 @@ func (in *Intake) Take(ctx context.Context, key string, origin Origin) error {
 	return SourceError{fmt.Errorf("%s: it keeps changing as it is read", key)}
 }
 
+// unnameable is the error for a key that no record can hold. A file that would only be skipped is passed over.
+func (in *Intake) unnameable(key string) error {
+	if refusal, _ := in.Reader.Refuse(blob.Object{Key: key, Size: 1}); refusal == check.Unsupported || !in.Tracks(key) {
+		return nil
+	}
+	return SourceError{fmt.Errorf("%.200q: the path is not UTF-8, or is longer than %d bytes; rename it", key, table.MaxSKBytes)}
+}
+
 func (in *Intake) stat(ctx context.Context, key string) (_ blob.Object, exists bool, _ error) {
 	if !in.Tracks(key) {
 		return blob.Object{}, false, nil
 	}
-	object, err := in.Source.Stat(ctx, key)
+	object, err := in.Documents.Stat(ctx, key)
 	if err != nil && !errors.Is(err, blob.ErrNotFound) {
 		return blob.Object{}, false, SourceError{err}
 	}
@@ -113,13 +140,17 @@ func (in *Intake) stat(ctx context.Context, key string) (_ blob.Object, exists b
 
 // update changes a document's record, unless another version has been recorded since seen was read.
 func (in *Intake) update(ctx context.Context, seen check.Document, change func(*ledger.Tx, *check.Document) error) error {
-	return in.Ledger.Update(ctx, func(tx *ledger.Tx) error {
+	err := in.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		doc, err := tx.Document(ctx, seen.Key)
 		if err != nil || doc.Version != seen.Version {
 			return err
 		}
 		return change(tx, doc)
 	})
+	if err != nil {
+		return fmt.Errorf("recording %s: %w", seen.Key, err)
+	}
+	return nil
 }
 
 func (in *Intake) forget(ctx context.Context, seen check.Document) error {
@@ -129,61 +160,32 @@ func (in *Intake) forget(ctx context.Context, seen check.Document) error {
 	})
 }
 
-// commit records a new reading, if there is one, and queues whatever the document needs, all in one commit.
-func (in *Intake) commit(ctx context.Context, seen check.Document, origin Origin, r *reading) error {
+// record commits a version that has been read. If that fails, the reading is not left to count as a death.
+func (in *Intake) record(ctx context.Context, seen check.Document, origin Origin, v *version) error {
+	if err := in.commit(ctx, seen, origin, v); err != nil {
+		return errors.Join(err, in.survived(ctx, seen, v.object, 0))
+	}
+	return nil
+}
+
+// commit records a new version, if there is one, and queues whatever the document needs, all in one commit. Doing it
+// twice queues nothing more.
+func (in *Intake) commit(ctx context.Context, seen check.Document, origin Origin, v *version) error {
 	err := in.update(ctx, seen, func(tx *ledger.Tx, doc *check.Document) error {
 		now := in.Clock.Now()
-		if r != nil {
-			next := check.Document{
-				Key: doc.Key, Version: r.object.Version, Modified: r.object.Modified, Upload: origin.Upload,
-				Job: r.job, Refusal: r.refusal, Reason: r.reason,
-			}
-			if doc.Version == next.Version {
-				next.Retest = doc.Retest
-			}
-			*doc = next
+		if v != nil {
+			*doc = v.replace(*doc, in.stamp, now)
 		}
 		doc.Upload = doc.Upload || origin.Upload
-		if origin.Retest && doc.Retest == "" {
-			if err := in.retest(ctx, tx, doc, now); err != nil {
+		if origin.Retest && doc.Retest == "" && in.Retest != nil {
+			if err := in.Retest(ctx, tx, doc, now); err != nil {
 				return err
 			}
 		}
-		if doc.Job == "" || !in.Services.Checks {
-			return nil
-		}
-		job, err := tx.Job(ctx, doc.Job)
-		if err == nil {
-			in.want(doc, job, origin, now)
-		}
-		return err
+		return in.queue(ctx, tx, doc, v, origin)
 	})
 	if err == nil && in.Queued != nil {
 		in.Queued()
 	}
 	return err
-}
-
-// Needs reports whether a text's job must be queued for the text to have a result that is good at now.
-func (in *Intake) Needs(job check.Job, now time.Time) bool {
-	switch job.State {
-	case check.Done:
-		return in.Config.Documents.Stale(job.Result.At, now)
-	case check.Errored:
-		return job.Contract != in.Config.Silvertext.Wire()
-	default:
-		return true
-	}
-}
-
-func (in *Intake) want(doc *check.Document, job *check.Job, origin Origin, now time.Time) {
-	if !in.Needs(*job, now) {
-		doc.Since = job.Ended
-		return
-	}
-	if !job.Active() {
-		job.Kind, job.Document = check.KindCheck, doc.Key
-	}
-	in.Ledger.Want(job, origin.Upload, now)
-	doc.Since = job.Queued
 }

@@ -2,83 +2,122 @@ package intake
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"path"
 	"time"
+	"unicode/utf8"
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/ledger"
-	"tidegate/shared/extract"
 	"tidegate/shared/store/blob"
 )
 
-// mostDeaths is how often reading one version may kill the process before that version is given up.
+// mostDeaths is how often reading one version may kill a function before that version is given up.
 const mostDeaths = 3
 
-// reading is what came of one version of an object: the job for its text, or why it has none.
-type reading struct {
-	object  blob.Object
-	job     string
-	refusal check.Refusal
-	reason  string
+const archived = "it is in an archive storage class; restore it and upload it again"
+
+// version is what came of reading one version of an object.
+type version struct {
+	object     blob.Object
+	digest     string
+	inspection string
+	links      map[check.Vendor]check.Link
+	size       int // of its text, in characters
+	// resumes means that it is an upload whose link was withdrawn before its text was sent.
+	resumes bool
+
+	refusal   check.Refusal
+	reason    string
+	overLimit bool
 }
 
-// refused turns a verdict on a document into a reading. Any other error blames no document, and is returned.
-func refused(object blob.Object, err error) (reading, error) {
-	var unsupported *extract.Unsupported
-	var unreadable *extract.Unreadable
+// replace returns the record that takes the place of an older one.
+func (v *version) replace(old check.Document, stamp string, now time.Time) check.Document {
+	doc := check.Document{
+		Key: old.Key, Version: v.object.Version, Modified: v.object.Modified, Digest: v.digest,
+		Stamp: stamp, Inspection: v.inspection, Links: maps.Clone(v.links), Refusal: v.refusal, Reason: v.reason, OverLimit: v.overLimit,
+	}
+	if v.inspection != "" {
+		doc.Inspected = now
+	}
+	if old.Version == doc.Version {
+		doc.Upload, doc.Retest = old.Upload, old.Retest
+	}
+	return doc
+}
+
+// read inspects an object and stores what comes of it, if the object is worth downloading.
+func (in *Intake) read(ctx context.Context, doc check.Document, object blob.Object) (*version, error) {
+	refusal, reason := in.Reader.Refuse(object)
 	switch {
-	case errors.As(err, &unsupported):
-		return reading{object: object, refusal: check.Unsupported, reason: unsupported.Reason}, nil
-	case errors.As(err, &unreadable):
-		return reading{object: object, refusal: check.Unreadable, reason: unreadable.Reason}, nil
-	case errors.Is(err, blob.ErrArchived):
-		return reading{object: object, refusal: check.Unreadable, reason: "it is in an archive storage class; restore it and upload it again"}, nil
-	}
-	return reading{}, SourceError{fmt.Errorf("reading %s: %w", object.Key, err)}
-}
-
-// Refuse returns why an object is not worth downloading, if it is not.
-func Refuse(object blob.Object) error {
-	if object.Unfollowed {
-		return &extract.Unsupported{Reason: "only a relative link to a file inside the folder is followed; put a copy here instead"}
-	}
-	return extract.Refuse(object.Key, object.Size)
-}
-
-// read extracts an object's text and stores it, if the object is worth downloading.
-func (in *Intake) read(ctx context.Context, doc check.Document, object blob.Object) (reading, error) {
-	switch err := Refuse(object); {
-	case !in.Services.Checks:
-		return reading{object: object, refusal: check.Unchecked, reason: "Silvertext is off, so no text is checked"}, nil
-	case err != nil:
-		return refused(object, err)
-	case doc.Attempted == object.Version && doc.Attempts >= mostDeaths:
-		return reading{object: object, refusal: check.Fatal, reason: fmt.Sprintf(
-			"the process died %d times while reading it, probably out of memory; save a smaller or simpler copy", mostDeaths)}, nil
+	case refusal != "":
+		return &version{object: object, refusal: refusal, reason: reason}, nil
+	case in.Reader.Stamp() == "" && len(in.Remotes) == 0:
+		links, err := in.link(ctx, doc, object, "")
+		return &version{object: object, links: links, refusal: check.Unchecked, reason: "every checker is off"}, err
+	case in.Unattended && doc.Attempted == object.Version && doc.Attempts >= mostDeaths:
+		return &version{object: object, refusal: check.Fatal, reason: fmt.Sprintf(
+			"the function died %d times while reading it, probably out of memory; save a smaller or simpler copy", mostDeaths)}, nil
 	}
 
-	content, opened, err := in.Source.Open(ctx, doc.Key)
+	content, opened, err := in.Documents.Open(ctx, doc.Key)
 	if err != nil {
-		return refused(object, err)
+		return unopened(object, err)
 	}
 	defer content.Close()
 
-	// Running out of memory cannot be caught, so the attempt is recorded first. It is taken back on any failure that
-	// the process lives through, and a new version's record starts with none.
+	// A file that is too much for its reader ends only that reader. Should it end the function all the same, the attempt
+	// has been recorded first. It is taken back on any failure that the function lives through.
 	before := 0
 	if doc.Attempted == opened.Version {
 		before = doc.Attempts
 	}
 	if err := in.attempts(ctx, doc, opened, before+1); err != nil {
-		return reading{}, err
+		return nil, err
 	}
-	r, err := in.store(ctx, opened, content)
+	v, err := in.inspect(ctx, doc, opened, content)
 	if err != nil {
-		err = errors.Join(err, in.survived(ctx, doc, opened, before))
+		return nil, errors.Join(err, in.survived(ctx, doc, opened, before))
 	}
-	return r, err
+	return v, nil
+}
+
+// unopened turns a failure to download an object into a verdict on it, if it is one. Any other blames no document.
+func unopened(object blob.Object, err error) (*version, error) {
+	switch {
+	case errors.Is(err, blob.ErrArchived):
+		return &version{object: object, refusal: check.Unreadable, reason: archived}, nil
+	case errors.Is(err, blob.ErrDamaged):
+		return &version{object: object, refusal: check.Unreadable, reason: "it is stored as gzip, and cannot be unpacked; upload it again"}, nil
+	}
+	return nil, SourceError{fmt.Errorf("reading %s: %w", object.Key, err)}
+}
+
+func (in *Intake) inspect(ctx context.Context, doc check.Document, object blob.Object, content io.Reader) (*version, error) {
+	hash := sha256.New()
+	inspection, err := in.Reader.Inspect(ctx, object.Key, io.TeeReader(content, hash))
+	if err != nil {
+		return unopened(object, err)
+	}
+	v := &version{
+		object: object, digest: fmt.Sprintf("%x", hash.Sum(nil)), size: utf8.RuneCountInString(inspection.Text),
+		resumes: doc.Upload && doc.Stamp == "" && doc.Inspection != "", overLimit: inspection.OverLimit,
+	}
+	// Copies of a file share one inspection. Its extension says how it was read.
+	v.inspection = fmt.Sprintf("read-%.16x", sha256.Sum256(fmt.Append(nil, v.digest, path.Ext(object.Key), in.Reader.Stamp())))
+	if err := ledger.WriteInspection(ctx, in.Data, v.inspection, inspection); err != nil {
+		return nil, fmt.Errorf("storing the inspection of %s: %w", object.Key, err)
+	}
+	if v.reason = inspection.Unreadable; v.reason != "" {
+		v.refusal = check.Unreadable
+	}
+	v.links, err = in.link(ctx, doc, object, inspection.Text)
+	return v, err
 }
 
 // survived puts the count of attempts back to the given one, even if ctx has ended.
@@ -88,21 +127,14 @@ func (in *Intake) survived(ctx context.Context, seen check.Document, object blob
 	return in.attempts(ctx, seen, object, deaths)
 }
 
-func (in *Intake) store(ctx context.Context, object blob.Object, content io.Reader) (reading, error) {
-	text, err := in.Extract(ctx, object.Key, content)
-	if err != nil {
-		return refused(object, err)
-	}
-	job := in.Config.Silvertext.Contract.Start.Hash(text, object.Key)
-	if err := blob.Write(ctx, in.Data, ledger.TextObject(job), []byte(text)); err != nil {
-		return reading{}, err
-	}
-	return reading{object: object, job: job}, nil
-}
-
+// attempts keeps the count in a stack alone. A run that is killed, or overlaps another, says nothing of a document.
 func (in *Intake) attempts(ctx context.Context, seen check.Document, object blob.Object, n int) error {
+	if !in.Unattended {
+		return nil
+	}
 	return in.update(ctx, seen, func(_ *ledger.Tx, doc *check.Document) error {
-		if doc.Attempted, doc.Attempts = object.Version, n; n == 0 {
+		doc.Attempted, doc.Attempts = object.Version, n
+		if n == 0 {
 			doc.Attempted = ""
 		}
 		return nil

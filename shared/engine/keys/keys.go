@@ -52,10 +52,32 @@ func NewRing(getenv func(string) string, store Store) *Ring {
 
 // Get returns a key that was current within the last few minutes.
 func (r *Ring) Get(ctx context.Context, c check.Credential) (Key, error) {
-	if entry, ok := r.cache.Load(c); ok && time.Since(entry.(cached).read) < lifetime {
-		return entry.(cached).key, nil
+	if key, known := r.recent(c); known && key.Value != "" { // a vendor is on from the moment that its key is stored
+		return key, nil
 	}
 	return r.Reload(ctx, c)
+}
+
+// Optional returns keys that a vendor can do without. That one is not set is remembered too.
+func (r *Ring) Optional(ctx context.Context, credentials []check.Credential) (check.Keys, error) {
+	keys := check.Keys{}
+	for _, c := range credentials {
+		key, known := r.recent(c)
+		if !known {
+			var err error
+			if key, err = r.Reload(ctx, c); err != nil {
+				return nil, err
+			}
+		}
+		keys[c] = key.Value
+	}
+	return keys, nil
+}
+
+func (r *Ring) recent(c check.Credential) (Key, bool) {
+	entry, _ := r.cache.Load(c)
+	last, known := entry.(cached)
+	return last.key, known && time.Since(last.read) < lifetime
 }
 
 // Reload returns the key as it is now.
@@ -68,11 +90,7 @@ func (r *Ring) Reload(ctx context.Context, c check.Credential) (key Key, err err
 		}
 		key.Value = clean(key.Value)
 	}
-	if key.Value == "" {
-		r.cache.Delete(c) // so that a vendor is on from the moment that its key is stored
-	} else {
-		r.cache.Store(c, cached{key, time.Now()})
-	}
+	r.cache.Store(c, cached{key, time.Now()})
 	return key, nil
 }
 

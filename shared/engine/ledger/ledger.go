@@ -7,8 +7,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"strings"
+	"time"
 
 	"tidegate/shared/check"
+	"tidegate/shared/engine/gate"
 	"tidegate/shared/store/table"
 )
 
@@ -29,6 +32,13 @@ const (
 )
 
 func jobKey(id string) table.Key { return table.Key{PK: "job#" + id, SK: jobSK} }
+
+// Remembering returns the ledger as one loop uses it: it remembers a gate and the jobs from one commit to the next,
+// and looks for other writers' changes to the gate every so often. See table.Memo.
+func (l *Ledger) Remembering(g *gate.Gate, every time.Duration) (remembering *Ledger, forget func()) {
+	memo := &table.Memo{Table: l.Table, Partition: g.Partition(), Lifetime: every, Keeps: func(key table.Key) bool { return key.SK == jobSK && strings.HasPrefix(key.PK, "job#") }}
+	return &Ledger{Table: memo, Source: l.Source, Feed: l.Feed}, memo.Forget
+}
 
 func (l *Ledger) documentsPK() string { return "documents#" + l.Source }
 
@@ -51,7 +61,7 @@ func (l *Ledger) Document(ctx context.Context, key string) (check.Document, bool
 	if err != nil {
 		return check.Document{}, false, err
 	}
-	return *doc, *doc != check.Document{Key: key}, nil
+	return *doc, !blank(*doc), nil
 }
 
 // Documents yields the source's documents whose keys sort after the given one, in byte order.

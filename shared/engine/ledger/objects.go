@@ -3,55 +3,82 @@ package ledger
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"tidegate/shared/check"
-	"tidegate/shared/engine/contract"
 	"tidegate/shared/store/blob"
 )
 
-// JobFolder is the prefix of a job's objects in the data store.
-func JobFolder(job string) string { return "jobs/" + job + "/" }
+// JobsFolder is the prefix, in the data store, of the objects of every job and inspection.
+const JobsFolder = "jobs/"
+
+// JobFolder is the prefix of one job's or inspection's objects.
+func JobFolder(id string) string { return JobsFolder + id + "/" }
 
 // TextObject names the text that a check sends.
 func TextObject(job string) string { return JobFolder(job) + "text.txt" }
 
-// ReplyObject names the raw reply to one of a job's requests.
+// InspectionObject names a stored inspection. It has no record: the documents that point to it keep it from the sweep.
+func InspectionObject(id string) string { return JobFolder(id) + "inspection.json" }
+
+// ReplyObject names what is stored of the reply to a job's present request.
 func ReplyObject(job check.Job, route string) string {
-	if job.Start.Key != "" {
-		route += "-" + job.Start.Key
-	}
-	return JobFolder(job.ID) + route + ".json"
+	return JobFolder(job.ID) + route + "-" + job.Revision + ".json"
 }
 
-// ReadResult returns a stored result as the given contract reads it, so a corrected contract applies to old results
-// at no cost. The error is a *contract.Mismatch if the reply does not fit.
-func ReadResult(ctx context.Context, data blob.Source, stored check.Stored, c contract.Result) (check.Result, error) {
-	body, err := blob.Read(ctx, data, stored.Object)
+// WriteInspection stores an inspection.
+func WriteInspection(ctx context.Context, data blob.Store, id string, inspection check.Inspection) error {
+	return writeJSON(ctx, data, InspectionObject(id), inspection)
+}
+
+// ReadInspection returns a stored inspection.
+func ReadInspection(ctx context.Context, data blob.Source, id string) (check.Inspection, error) {
+	return readJSON[check.Inspection](ctx, data, InspectionObject(id))
+}
+
+// ReadResult returns a stored result as its checker now reads it, so a corrected contract applies to old results at no
+// cost. The error is a *contract.Mismatch if the reply does not fit.
+func ReadResult(ctx context.Context, data blob.Source, stored check.Stored, remote check.Remote) (check.Result, error) {
+	if stored.Imported {
+		return readJSON[check.Result](ctx, data, stored.Object)
+	}
+	pieces, err := blob.Read(ctx, data, stored.Object)
 	if err != nil {
 		return check.Result{}, err
 	}
-	if !stored.Imported {
-		return c.Read(body)
-	}
-	var result check.Result
-	err = json.Unmarshal(body, &result)
-	return result, err
+	return remote.Read(pieces)
 }
 
 // Import makes a result from elsewhere the result of a check, unless the check has one or is under way.
-func (l *Ledger) Import(ctx context.Context, data blob.Store, id string, result check.Result, stored check.Stored) error {
-	body, err := json.Marshal(result)
-	if err != nil {
-		return err
-	}
+func (l *Ledger) Import(ctx context.Context, data blob.Store, v check.Vendor, id string, result check.Result, stored check.Stored) error {
 	stored.Object, stored.Imported = JobFolder(id)+"imported.json", true
 	return l.Update(ctx, func(tx *Tx) error {
 		job, err := tx.Job(ctx, id)
 		if err != nil || job.State != "" && job.State != check.Queued || job.Result.Object != "" {
 			return err
 		}
-		job.Kind, job.Result = check.KindCheck, stored
+		job.Vendor, job.Kind, job.Result, job.Progress = v, check.KindCheck, stored, ""
 		job.Finish(stored.At)
-		return blob.Write(ctx, data, stored.Object, body)
+		return writeJSON(ctx, data, stored.Object, result)
 	})
+}
+
+func writeJSON[T any](ctx context.Context, data blob.Store, object string, value T) error {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Errorf("encoding %s: %w", object, err)
+	}
+	return blob.Write(ctx, data, object, body)
+}
+
+func readJSON[T any](ctx context.Context, data blob.Source, object string) (T, error) {
+	var value T
+	body, err := blob.Read(ctx, data, object)
+	if err != nil {
+		return value, err
+	}
+	if err := json.Unmarshal(body, &value); err != nil {
+		return value, fmt.Errorf("%s is damaged: %w", object, err)
+	}
+	return value, nil
 }

@@ -5,86 +5,66 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"tidegate/shared/check"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/store/table"
 )
 
-// Lane is a part of a vendor's queue. Lanes are served in the order of their names, and within one, jobs go by due
-// time. Whatever blocks the first job of a lane blocks the rest.
-type Lane string
-
-// The lanes.
-const (
-	ResumedLane Lane = "1-resumed" // checks that may be paid for already
-	UploadLane  Lane = "2-uploads"
-	ScanLane    Lane = "3-scans"
-
-	SurveyLane Lane = "1-survey"
-	RetestLane Lane = "2-retests"
-	TestLane   Lane = "3-tests"
-	ScoreLane  Lane = "4-scores"
-)
-
-// Name is the lane without its rank.
-func (l Lane) Name() string { return string(l[2:]) }
-
 // Entry is a job's place in a queue. An active job has one unless it holds a slot.
 type Entry struct {
-	Job  string    `json:"job"`
-	Lane Lane      `json:"lane"`
-	Due  time.Time `json:"due"`
+	Job  string     `json:"job"`
+	Lane check.Lane `json:"lane"`
+	Due  time.Time  `json:"due"`
 	// Reason is the failure that is holding the job up, if any.
 	Reason string `json:"reason,omitempty"`
-	// Contract identifies the contract under which the job ended in error, if it has.
-	Contract string `json:"contract,omitempty"`
-}
-
-func lane(j check.Job) Lane {
-	switch {
-	case j.Kind != check.KindCheck:
-		return map[check.Kind]Lane{
-			check.KindSurvey: SurveyLane, check.KindRetest: RetestLane, check.KindTest: TestLane, check.KindScores: ScoreLane,
-		}[j.Kind]
-	case j.Parked:
-		return ResumedLane
-	case j.Upload:
-		return UploadLane
-	}
-	return ScanLane
-}
-
-func queuePK(v check.Vendor, source string) string {
-	if v == check.Silktide {
-		source = "" // websites belong to no source
-	}
-	return fmt.Sprintf("queue#%s#%s", v, source)
+	// Size is the job's.
+	Size int `json:"size,omitempty"`
 }
 
 const errorsPK = "errors"
+
+func simulatedPK(v check.Vendor) string { return "simulated#" + string(v) }
+
+func queuePK(v check.Vendor, source string) string { return fmt.Sprintf("queue#%s#%s", v, source) }
+
+// queuePK returns the partition of the vendor's queue that this source reads. Work other than checks belongs to no
+// source.
+func (l *Ledger) queuePK(s check.Service) string {
+	if s.Texts {
+		return queuePK(s.Name, l.Source)
+	}
+	return queuePK(s.Name, "")
+}
+
+func queueSK(lane check.Lane, due time.Time, job string) string {
+	return fmt.Sprintf("%s#%014d#%s", lane, due.UnixMilli(), job)
+}
 
 type placed struct {
 	key   table.Key
 	entry Entry
 }
 
-// entries returns where a job is listed: in its sources' queues while it waits, and among the errors if it can be
-// retried.
+// entries returns where a job is listed.
 func entries(j check.Job) []placed {
-	e := Entry{Job: j.ID, Lane: lane(j), Due: j.Due.UTC().Truncate(time.Millisecond), Reason: j.Reason, Contract: j.Contract}
-	sk := fmt.Sprintf("%s#%014d#%s", e.Lane, e.Due.UnixMilli(), j.ID)
+	e := Entry{Job: j.ID, Lane: j.InLane(), Due: j.Due.UTC().Truncate(time.Millisecond), Reason: j.Reason, Size: j.Size}
+	sources := j.Sources
 	switch {
-	case j.State == check.Errored && (j.Kind == check.KindCheck || j.Kind == check.KindRetest):
+	case j.State == check.Errored && !j.Nightly:
 		return []placed{{table.Key{PK: errorsPK, SK: j.ID}, e}}
+	case j.State == check.Done && j.Result.Simulated:
+		return []placed{{table.Key{PK: simulatedPK(j.Vendor), SK: setting.Fingerprint(j.Result.Address) + "#" + j.ID}, e}}
 	case !j.Active() || j.HoldsSlot():
 		return nil
 	case j.Kind != check.KindCheck:
-		return []placed{{table.Key{PK: queuePK(j.Vendor(), ""), SK: sk}, e}}
+		sources = []string{""}
 	}
-	all := make([]placed, len(j.Sources))
-	for i, source := range j.Sources {
-		all[i] = placed{table.Key{PK: queuePK(j.Vendor(), source), SK: sk}, e}
+	all := make([]placed, len(sources))
+	for i, source := range sources {
+		all[i] = placed{table.Key{PK: queuePK(j.Vendor, source), SK: queueSK(e.Lane, e.Due, j.ID)}, e}
 	}
 	return all
 }
@@ -106,15 +86,15 @@ func moveEntries(was, job check.Job) []table.Write {
 	return writes
 }
 
-// Heads returns the first entry of each lane of a vendor's queue, passing over jobs that skip names.
-// A short queue takes one query, and a long one no more than it has lanes and one.
-func (l *Ledger) Heads(ctx context.Context, v check.Vendor, skip func(job string) bool) ([]Entry, error) {
+// Heads returns the first entry of each lane of a vendor's queue, passing over the jobs that skip names. skip may be
+// nil. A short queue takes one query, and a long one no more than it has lanes and one.
+func (l *Ledger) Heads(ctx context.Context, s check.Service, skip func(job string) bool) ([]Entry, error) {
 	var heads []Entry
 	served := func(e Entry) bool { return len(heads) > 0 && heads[len(heads)-1].Lane == e.Lane }
-	for r := (table.Range{PK: queuePK(v, l.Source), Limit: 16}); ; {
+	for r := (table.Range{PK: l.queuePK(s), Limit: 16}); ; {
 		items, err := l.Table.Query(ctx, r)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("reading %s's queue: %w", s.Name, err)
 		}
 		var last Entry
 		for _, item := range items {
@@ -122,11 +102,12 @@ func (l *Ledger) Heads(ctx context.Context, v check.Vendor, skip func(job string
 			if err != nil {
 				return nil, err
 			}
-			if last, r.After = record.Value, item.Key.SK; !served(last) && !skip(last.Job) {
+			last, r.After = record.Value, item.Key.SK
+			if !served(last) && (skip == nil || !skip(last.Job)) {
 				heads = append(heads, last)
 			}
 		}
-		if len(items) < r.Limit || served(last) && (last.Lane == ScanLane || last.Lane == ScoreLane) {
+		if len(items) < r.Limit || served(last) && last.Lane == check.ScanLane {
 			return heads, nil
 		}
 		if served(last) {
@@ -135,18 +116,31 @@ func (l *Ledger) Heads(ctx context.Context, v check.Vendor, skip func(job string
 	}
 }
 
+// Tail returns the last entry that is due in a head's lane, or the head if there is none.
+func (l *Ledger) Tail(ctx context.Context, s check.Service, head Entry, now time.Time) (Entry, error) {
+	r := table.Range{PK: l.queuePK(s), After: queueSK(head.Lane, now.Add(time.Millisecond), ""), Limit: 1, Descending: true}
+	items, err := l.Table.Query(ctx, r)
+	if err != nil || len(items) == 0 || !strings.HasPrefix(items[0].Key.SK, string(head.Lane)) {
+		return head, err
+	}
+	record, err := table.Decode[Entry](items[0])
+	if err != nil {
+		return head, err
+	}
+	return record.Value, nil
+}
+
 // Queue yields the whole of a vendor's queue. It is for people who ask; no scheduled work reads it all.
-func (l *Ledger) Queue(ctx context.Context, v check.Vendor) iter.Seq2[Entry, error] {
-	return values[Entry](ctx, l.Table, table.Range{PK: queuePK(v, l.Source), Limit: pageSize}, nil)
+func (l *Ledger) Queue(ctx context.Context, s check.Service) iter.Seq2[Entry, error] {
+	return values[Entry](ctx, l.Table, table.Range{PK: l.queuePK(s), Limit: pageSize}, nil)
 }
 
-// Errors yields the checks and the batches of URLs that ended in error.
-func (l *Ledger) Errors(ctx context.Context) iter.Seq2[Entry, error] {
-	return values[Entry](ctx, l.Table, table.Range{PK: errorsPK, Limit: pageSize}, nil)
-}
-
-// Want queues a job for this source at now, or joins the wait for it. An upload promotes a scan's job.
+// Want queues a job for this source at now, or joins the wait for it. An upload promotes a scan's job. A simulated
+// result is dropped, so that it never stands in for a real one.
 func (l *Ledger) Want(job *check.Job, upload bool, now time.Time) {
+	if job.Result.Simulated {
+		job.Result = check.Stored{}
+	}
 	if job.State == check.Done {
 		job.Sources, job.Upload = nil, false
 	}
@@ -157,19 +151,22 @@ func (l *Ledger) Want(job *check.Job, upload bool, now time.Time) {
 		job.Sources = append(slices.Clone(job.Sources), l.Source)
 	}
 	if upload && !job.Upload {
-		job.Upload, job.Queued = true, now
+		job.Upload = true
 		if job.State == check.Queued {
-			job.Due = now
+			job.Queued, job.Due = now, now
 		}
 	}
 }
 
-// Unwant takes a queued check out of this source's queue. If no source wants it then, it is as if never asked for.
+// Unwant takes a check that has cost nothing out of this source's queue. If no source wants it then, it is as if never
+// asked for.
 func (l *Ledger) Unwant(job *check.Job) {
 	job.Sources = slices.DeleteFunc(slices.Clone(job.Sources), func(s string) bool { return s == l.Source })
 	switch {
 	case len(job.Sources) > 0:
+		job.State = check.Queued
 	case job.Result.Object != "":
+		job.Progress = ""
 		job.Finish(job.Result.At)
 	default:
 		*job = check.Job{}

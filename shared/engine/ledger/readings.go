@@ -27,20 +27,3 @@ func (l *Ledger) Readings(ctx context.Context, s check.Section, n int) ([]check.
 	slices.Reverse(readings)
 	return readings, err
 }
-
-// WebsiteStatus says whether a section is StatusChecked, StatusPending or StatusError, and for an error, why.
-func (l *Ledger) WebsiteStatus(ctx context.Context, site check.Website) (check.Status, string, error) {
-	if site.Read >= site.Asked && !site.ReadAt.IsZero() {
-		return check.StatusChecked, "", nil
-	}
-	for _, id := range []string{check.TestJob(site.Section.Website), check.ScoresJob(site.Section)} {
-		job, err := l.Job(ctx, id)
-		if err != nil {
-			return "", "", err
-		}
-		if job.State == check.Errored && job.Round >= site.Asked {
-			return check.StatusError, job.Reason, nil
-		}
-	}
-	return check.StatusPending, "", nil
-}

@@ -5,12 +5,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
+	"tidegate/shared/check"
 	"tidegate/shared/store/table"
 )
 
-// A reference says that a document points to a job. It lies in the job's partition, apart from the job's record,
+// A reference says that a document points to a job or an inspection. It lies in the job's partition, apart from the job's record,
 // which so stays small however many copies a text has.
 type reference struct {
 	Source string `json:"source"`
@@ -27,16 +29,13 @@ func (l *Ledger) referenceKey(job, key string) table.Key {
 	return table.Key{PK: jobKey(job).PK, SK: fmt.Sprintf("%s%s#%x", referencePrefix, l.Source, sum[:16])}
 }
 
-// relink returns the writes that move a document's reference.
-func (l *Ledger) relink(key, from, to string) []table.Write {
-	var writes []table.Write
-	if from != to && from != "" {
-		writes = append(writes, table.Unset(l.referenceKey(from, key)))
+// Targets returns the ids of the inspection and the checks that a document points to.
+func Targets(d check.Document) []string {
+	ids := []string{d.Inspection}
+	for _, link := range d.Links {
+		ids = append(ids, link.Job)
 	}
-	if from != to && to != "" {
-		writes = append(writes, table.Set(l.referenceKey(to, key), reference{l.Source, key}))
-	}
-	return writes
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }
 
 // Referrers yields the keys of this source's documents that point to a job.
@@ -57,7 +56,7 @@ func (l *Ledger) Referenced(ctx context.Context, job string) (bool, error) {
 	return len(items) > 0, err
 }
 
-// Orphan is a job that a document has left, so that perhaps none needs it.
+// Orphan is a job or an inspection that a document has left, so that perhaps none needs it.
 type Orphan struct {
 	Job string    `json:"job"`
 	Due time.Time `json:"due"`

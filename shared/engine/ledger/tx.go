@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -12,8 +14,8 @@ import (
 	"tidegate/shared/store/table"
 )
 
-// retestLifetime is how long a batch of URLs is remembered once it has been sent.
-const retestLifetime = 90 * 24 * time.Hour
+// oneOffLifetime is how long a job is remembered that has ended, has no result, and is not asked for each night.
+const oneOffLifetime = 90 * 24 * time.Hour
 
 // Tx is a set of records that are read, changed in place through the pointers that it hands out, and committed
 // together. Each write is conditional on the version that was read. A record that is set to its zero value is deleted.
@@ -38,10 +40,12 @@ func track[T any](ctx context.Context, tx *Tx, list *[]*tracked[T], key table.Ke
 	}
 	record, err := table.Read[T](ctx, tx.ledger.Table, key)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading %s %s: %w", key.PK, key.SK, err)
 	}
+	was := record.Value
+	fill(&was)
 	fill(&record.Value)
-	*list = append(*list, &tracked[T]{record, record.Value})
+	*list = append(*list, &tracked[T]{record, was})
 	return &record.Value, nil
 }
 
@@ -67,7 +71,9 @@ func (tx *Tx) Job(ctx context.Context, id string) (*check.Job, error) {
 
 // Document returns a document to read or change.
 func (tx *Tx) Document(ctx context.Context, key string) (*check.Document, error) {
-	return track(ctx, tx, &tx.documents, table.Key{PK: tx.ledger.documentsPK(), SK: key}, func(d *check.Document) { d.Key = key })
+	return track(ctx, tx, &tx.documents, table.Key{PK: tx.ledger.documentsPK(), SK: key}, func(d *check.Document) {
+		d.Key, d.Links = key, maps.Clone(d.Links)
+	})
 }
 
 // Website returns a section to read or change. One that is not followed has a zero Section.
@@ -78,78 +84,96 @@ func (tx *Tx) Website(ctx context.Context, s check.Section) (*check.Website, err
 // Gate returns a vendor's gate to read or change. A Tx that gives a job a slot, or takes one away, must have it.
 func (tx *Tx) Gate(ctx context.Context, g *gate.Gate) (_ *gate.State, err error) {
 	if tx.gate == nil {
-		tx.gate, err = g.Load(ctx)
+		tx.gate, err = g.LoadFrom(ctx, tx.ledger.Table)
 	}
 	return tx.gate, err
 }
 
-// Commit applies the changes, if there are any. After an error the Tx must not be used again.
+// Commit applies the changes, if there are any. The Tx must not be used afterwards.
 func (tx *Tx) Commit(ctx context.Context) error {
-	writes, err := tx.Writes()
-	if err != nil || len(writes) == 0 {
-		return err
-	}
-	return tx.ledger.Table.Commit(ctx, writes...)
-}
-
-// Writes returns what Commit would write, and takes it as written.
-func (tx *Tx) Writes() ([]table.Write, error) {
-	writes := tx.extra
-	tx.extra = nil
-	var changed Change
-
-	linked, left := map[string]bool{}, map[string]bool{}
+	c := commit{writes: tx.extra, linked: map[string]bool{}, left: map[string]bool{}}
 	for _, d := range tx.documents {
-		if !d.Changed() {
-			continue
-		}
-		key := d.Key.SK
-		writes = append(writes, save(d, d.Value == check.Document{} || d.Value == check.Document{Key: key}))
-		writes = append(writes, tx.ledger.relink(key, d.was.Job, d.Value.Job)...)
-		if d.Value.Job != d.was.Job {
-			if linked[d.Value.Job] = true; d.was.Job != "" && !left[d.was.Job] {
-				left[d.was.Job] = true
-				writes = append(writes, Orphan{Job: d.was.Job, Due: time.Now()}.put())
-			}
-		}
-		if reported(d.was) != reported(d.Value) {
-			changed.Documents = append(changed.Documents, key)
-		}
-		d.was = d.Value
+		c.document(tx.ledger, d)
 	}
-
 	for _, j := range tx.jobs {
-		// A job that gains a document is written even if it is unchanged, so that it cannot be dropped as unwanted
-		// at the same moment.
-		if !j.Changed() && !linked[j.was.ID] {
+		// A job that gains a document is written even if it is unchanged, so that it cannot be dropped as unwanted at
+		// the same moment.
+		if !j.Changed() && !c.linked[j.was.ID] {
 			continue
 		}
-		if j.Value.Kind == check.KindRetest && !j.Value.Active() {
-			j.Expires = j.Value.Ended.Add(retestLifetime)
-		}
-		writes = append(writes, save(j, j.Value.State == ""))
-		writes = append(writes, moveEntries(j.was, j.Value)...)
+		c.job(j)
 		if err := tx.moveSlot(j.was, j.Value); err != nil {
-			return nil, err
+			return err
 		}
-		if j.was.State != "" && (j.was.Active() != j.Value.Active() || j.was.Spawned != j.Value.Spawned || j.was.Result != j.Value.Result) {
-			changed.Jobs = append(changed.Jobs, j.was.ID)
-		}
-		j.was = j.Value
 	}
-
 	for _, w := range tx.websites {
 		if w.Changed() {
-			writes = append(writes, save(w, w.Value == check.Website{}))
-			changed.Websites = append(changed.Websites, cmp.Or(w.was.Section, w.Value.Section))
-			w.was = w.Value
+			c.writes = append(c.writes, save(w, w.Value == check.Website{}))
+			c.changed.Websites = append(c.changed.Websites, cmp.Or(w.was.Section, w.Value.Section))
 		}
 	}
-
 	if tx.gate != nil {
-		writes = append(writes, tx.gate.Writes()...)
+		c.writes = append(c.writes, tx.gate.Writes()...)
 	}
-	return append(writes, tx.ledger.record(changed)...), nil
+	if len(c.writes) == 0 {
+		return nil
+	}
+	return tx.ledger.Table.Commit(ctx, append(c.writes, tx.ledger.record(c.changed)...)...)
+}
+
+// commit gathers the writes that follow from a Tx's records.
+type commit struct {
+	writes  []table.Write
+	changed Change
+	// linked and left hold the jobs and inspections that have gained a document, and those that have lost one.
+	linked, left map[string]bool
+}
+
+func (c *commit) document(l *Ledger, d *tracked[check.Document]) {
+	if !d.Changed() {
+		return
+	}
+	key := d.Key.SK
+	c.writes = append(c.writes, save(d, blank(d.Value)))
+	before, after := Targets(d.was), Targets(d.Value)
+	for _, id := range after {
+		if !slices.Contains(before, id) {
+			c.linked[id] = true
+			c.writes = append(c.writes, table.Set(l.referenceKey(id, key), reference{l.Source, key}))
+		}
+	}
+	for _, id := range before {
+		if slices.Contains(after, id) {
+			continue
+		}
+		c.writes = append(c.writes, table.Unset(l.referenceKey(id, key)))
+		if !c.left[id] {
+			c.left[id] = true
+			c.writes = append(c.writes, Orphan{Job: id, Due: time.Now()}.put())
+		}
+	}
+	if !reflect.DeepEqual(reported(d.was), reported(d.Value)) {
+		c.changed.Documents = append(c.changed.Documents, key)
+	}
+}
+
+func (c *commit) job(j *tracked[check.Job]) {
+	was, job := j.was, j.Value
+	if job.Kind != check.KindCheck && !job.Nightly && !job.Active() {
+		j.Expires = job.Ended.Add(oneOffLifetime)
+	}
+	c.writes = append(c.writes, save(j, job.State == ""))
+	c.writes = append(c.writes, moveEntries(was, job)...)
+	shown := was.Active() != job.Active() || was.Result != job.Result || was.Reason != job.Reason || job.Nightly && was.Progress != job.Progress
+	if was.State != "" && shown {
+		c.changed.Jobs = append(c.changed.Jobs, was.ID)
+	}
+}
+
+// blank reports whether a document's record holds nothing, and so need not exist.
+func blank(d check.Document) bool {
+	d.Key = ""
+	return reflect.ValueOf(d).IsZero()
 }
 
 func save[T any](r *tracked[T], gone bool) table.Write {
@@ -161,7 +185,11 @@ func save[T any](r *tracked[T], gone bool) table.Write {
 
 // reported returns the part of a document that a report shows.
 func reported(d check.Document) check.Document {
-	d.Key, d.Since, d.Attempted, d.Attempts = "", time.Time{}, "", 0
+	links := map[check.Vendor]check.Link{}
+	for v, link := range d.Links {
+		links[v] = check.Link{Job: link.Job, Off: link.Off}
+	}
+	d.Key, d.Stamp, d.Links, d.Attempted, d.Attempts = "", "", links, "", 0
 	return d
 }
 

@@ -2,36 +2,41 @@ package scan
 
 import (
 	"context"
+	"fmt"
+	"iter"
 	"time"
 
 	"tidegate/shared/check"
+	"tidegate/shared/engine/intake"
 	"tidegate/shared/engine/ledger"
 )
 
-// retryUnderNewContract queues again the checks that ended in error under another contract.
-func (w Walk) retryUnderNewContract(ctx context.Context) error {
-	if !w.Services.Checks {
-		return nil
-	}
-	wire := w.Config.Silvertext.Wire()
-	for e, err := range w.Ledger.Errors(ctx) {
-		if err == nil && e.Lane != ledger.RetestLane && e.Contract != wire {
-			err = w.Ledger.Update(ctx, func(tx *ledger.Tx) error {
-				job, err := tx.Job(ctx, e.Job)
-				if err == nil && job.State == check.Errored {
-					w.Ledger.Want(job, false, w.Clock.Now())
+// revive queues again the checks that have ended and must not stay so. See check.Service.Revives.
+func revive(ctx context.Context, in *intake.Intake) error {
+	for _, remote := range in.Remotes {
+		service := remote.Service()
+		revives := func(job check.Job) bool { return job.Vendor == service.Name && service.Revives(job, in.Clock.Now()) }
+		for _, ended := range []iter.Seq2[check.Job, error]{in.Ledger.Errors(ctx), in.Ledger.SimulatedElsewhere(ctx, service)} {
+			for job, err := range ended {
+				if err == nil && revives(job) {
+					err = in.Ledger.Update(ctx, func(tx *ledger.Tx) error {
+						job, err := tx.Job(ctx, job.ID)
+						if err == nil && revives(*job) {
+							in.Ledger.Want(job, false, in.Clock.Now())
+						}
+						return err
+					})
 				}
-				return err
-			})
-		}
-		if err != nil {
-			return err
+				if err != nil {
+					return fmt.Errorf("taking up %s's ended checks: %w", service.Name, err)
+				}
+			}
 		}
 	}
 	return nil
 }
 
-// sweep deletes what no document needs. A job's text goes at the first scan an hour or more after its last document
+// sweep deletes what no document needs. An inspection, or a job's text, goes at the first scan an hour or more after its last document
 // left it. Its result stays until recheck_after, so a document that comes back costs nothing.
 func (w Walk) sweep(ctx context.Context) error {
 	// The hour keeps a sweep away from a rename, whose new key may be on its way in.
@@ -67,8 +72,8 @@ func (w Walk) sweepJob(ctx context.Context, id string) (again time.Time, err err
 		case err != nil || needed:
 		case job.Active() && job.State != check.Queued: // it may be paid for, and a resend needs the text
 			again = now
-		case job.Result.Object != "" && !w.Config.Documents.Stale(job.Result.At, now):
-			again, doomed = job.Result.At.Add(w.Config.Documents.RecheckAfter.Duration), ledger.TextObject(id)
+		case job.Result.Object != "" && !w.Scope.Stale(job.Result.At, now):
+			again, doomed = job.Result.At.Add(w.Scope.RecheckAfter.Duration), ledger.TextObject(id)
 		default:
 			doomed = ledger.JobFolder(id)
 			if job.State != "" {

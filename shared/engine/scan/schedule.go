@@ -109,13 +109,7 @@ func Continue(ctx context.Context, in *intake.Intake, claimed ledger.Scans, unre
 		},
 	}
 
-	var err error
-	if in.Services.Scores {
-		err = in.BeginRound(ctx, check.NewRound(scan.Began))
-	}
-	if err == nil {
-		err = walk.Run(ctx, scan.Cursor)
-	}
+	err := walk.Run(ctx, scan.Cursor)
 	if err == nil {
 		scan.Walked = time.Now()
 		in.Log.Info("the scan's walk has ended", "scan", scan.ID)

@@ -3,9 +3,12 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
+
+	"golang.org/x/sync/errgroup"
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/intake"
@@ -23,7 +26,7 @@ type Pair struct {
 // Pairs yields every key after the given one that has an object or a record, by merging the two ordered listings.
 // That takes a call for each page, and none for a document.
 func Pairs(ctx context.Context, in *intake.Intake, after string) iter.Seq2[Pair, error] {
-	return ledger.Join(in.Source.List(ctx, in.Prefix, after), func(o blob.Object) string { return o.Key }, in.Ledger.Documents(ctx, after),
+	return ledger.Join(in.Documents.List(ctx, in.Prefix, after), func(o blob.Object) string { return o.Key }, in.Ledger.Documents(ctx, after),
 		func(key string, object blob.Object, record check.Document) Pair { return Pair{key, object, record} })
 }
 
@@ -36,32 +39,53 @@ type Walk struct {
 	Passed func(key string) error
 	// Unreachable is told of each object that could not be reached. The walk goes on.
 	Unreachable func(error)
+	// Workers is how many documents are taken in at once. With more than one, Passed must not be set, and the other
+	// functions are called concurrently.
+	Workers int
 }
 
 // Run walks the keys after the given one, and then does the housekeeping that falls to every scan.
 func (w Walk) Run(ctx context.Context, after string) error {
-	for pair, err := range Pairs(ctx, w.Intake, after) {
-		if err == nil && !w.settled(pair) {
-			err = w.Take(ctx, pair.Key, w.Origin(pair.Object))
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(max(w.Workers, 1))
+	for pair, err := range Pairs(groupCtx, w.Intake, after) {
+		if err == nil && w.Passed == nil && w.settled(pair) {
+			continue
 		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if errors.As(err, new(intake.SourceError)) {
-			w.Unreachable(err)
-			err = nil
-		}
-		if err == nil && w.Passed != nil {
-			err = w.Passed(pair.Key)
-		}
-		if err != nil {
-			return err
+		group.Go(func() error {
+			if err := cmp.Or(err, groupCtx.Err()); err != nil {
+				return err
+			}
+			return w.visit(groupCtx, pair)
+		})
+		if groupCtx.Err() != nil {
+			break
 		}
 	}
-	if err := w.retryUnderNewContract(ctx); err != nil {
+	if err := group.Wait(); err != nil || ctx.Err() != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	if err := revive(ctx, w.Intake); err != nil {
 		return err
 	}
 	return w.sweep(ctx)
+}
+
+func (w Walk) visit(ctx context.Context, pair Pair) (err error) {
+	if !w.settled(pair) {
+		err = w.Take(ctx, pair.Key, w.Origin(pair.Object))
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if errors.As(err, new(intake.SourceError)) {
+		w.Unreachable(err)
+		err = nil
+	}
+	if err != nil || w.Passed == nil {
+		return err
+	}
+	return w.Passed(pair.Key)
 }
 
 // settled reports whether a key needs nothing.

@@ -1,4 +1,4 @@
-// Package wire makes single HTTP requests to a vendor, and sorts the replies in the ways that both vendors share.
+// Package wire makes single HTTP requests to a vendor, and sorts the replies in the ways that all vendors share.
 package wire
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -15,7 +16,6 @@ import (
 	"time"
 
 	"tidegate/shared/check"
-	"tidegate/shared/config"
 	"tidegate/shared/engine/contract"
 )
 
@@ -25,7 +25,7 @@ const (
 	MaxReplyValues = 100_000
 )
 
-// NewTransport returns the transport for real vendors. It speaks HTTP/1.1 alone, where Client can stop it from
+// NewTransport returns the transport for real vendors. It speaks HTTP/1.1 alone, where Send can stop it from
 // repeating a request behind the gate's back.
 func NewTransport() http.RoundTripper {
 	var protocols http.Protocols
@@ -36,76 +36,90 @@ func NewTransport() http.RoundTripper {
 	}
 }
 
-// Client sends requests to one vendor. It never retries and never follows a redirect, which could carry the key to
-// another host.
-type Client struct {
-	Transport http.RoundTripper
-	Settings  config.Vendor
-}
-
-// Send makes one request. authorization is that header's value, if it has one, and key is the secret that the request
-// carries, which is struck from the reply.
-func (c Client) Send(ctx context.Context, r check.Request, authorization, key string) check.Outcome {
-	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+// Send makes one request to a vendor. It never retries, and never follows a redirect, which could carry the key to
+// another host. The keys are struck from all that it returns.
+func Send(ctx context.Context, transport http.RoundTripper, vendor check.Provider, r check.Request, keys check.Keys) check.Outcome {
+	if strings.ContainsFunc(keys[r.Credential], func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return check.Outcome{Answer: check.Unauthorized, Reason: "it holds a space, a line break or a character that no key has"}
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.Settings.RequestTimeout.Duration)
+	service, strike := vendor.Service(), striker(keys)
+	ctx, cancel := context.WithTimeout(ctx, service.RequestTimeout.Duration)
 	defer cancel()
-
-	// net/http resends a request whose connection dropped, unless it has a body that cannot be read again.
-	body := io.NopCloser(bytes.NewReader(r.Body))
-	request, err := http.NewRequestWithContext(ctx, strings.ToUpper(r.Method), strings.TrimRight(c.Settings.BaseURL, "/")+r.Path, body)
+	request, err := newRequest(ctx, cmp.Or(r.BaseURL, service.BaseURL), vendor.Sign(r, keys))
 	if err != nil {
 		return check.Outcome{Answer: check.Rejected, Reason: check.Line(err.Error(), 300)}
 	}
-	if request.ContentLength = int64(len(r.Body)); len(r.Body) == 0 && request.Method != http.MethodGet {
-		request.Body = http.NoBody // or it would be sent chunked
+
+	response, err := transport.RoundTrip(request)
+	var body []byte
+	if err == nil {
+		defer response.Body.Close()
+		body, err = io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
 	}
+	if err != nil {
+		o := check.Outcome{Answer: check.Unavailable, Reason: "no reply: " + check.Line(string(strike([]byte(err.Error()))), 300), Doubt: !neverSent(err)}
+		if ctx.Err() != nil {
+			o.Reason = fmt.Sprintf("no reply within the request_timeout of %v", service.RequestTimeout)
+		}
+		return o
+	}
+	response.Header.Set("Location", string(strike([]byte(response.Header.Get("Location")))))
+	if len(body) <= MaxReplyBytes {
+		body = strike(body)
+	}
+	return vendor.Classify(r.Call, classify(r.Call, response, body))
+}
+
+func newRequest(ctx context.Context, baseURL string, r check.Request) (*http.Request, error) {
+	// net/http resends a request whose connection dropped, unless it has a body that cannot be read again.
+	body := io.NopCloser(bytes.NewReader(r.Body))
+	request, err := http.NewRequestWithContext(ctx, strings.ToUpper(r.Method), strings.TrimRight(baseURL, "/")+r.Path, body)
+	if err != nil {
+		return nil, err
+	}
+	request.ContentLength = int64(len(r.Body))
 	request.Header = http.Header{"Accept": {"application/json"}, "User-Agent": {"tidegate"}}
 	if len(r.Body) > 0 {
 		request.Header.Set("Content-Type", "application/json")
+	} else if request.Method != http.MethodGet {
+		request.Body = http.NoBody // or it would be sent chunked
 	}
-	for name, value := range map[string]string{"Authorization": authorization, "Idempotency-Key": r.IdempotencyKey} {
-		if value != "" {
-			request.Header.Set(name, value)
+	if r.IdempotencyKey != "" {
+		request.Header.Set("Idempotency-Key", r.IdempotencyKey)
+	}
+	maps.Copy(request.Header, r.Header)
+	return request, nil
+}
+
+func neverSent(err error) bool {
+	op, ok := errors.AsType[*net.OpError](err)
+	return ok && op.Op == "dial"
+}
+
+// values counts the values of a JSON body, or near enough: its commas and opening brackets outside strings.
+func values(body []byte) (n int) {
+	quoted := false
+	for i := 0; i < len(body); i++ {
+		switch c := body[i]; {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == ',' || c == '{' || c == '['):
+			n++
 		}
 	}
-
-	response, err := c.Transport.RoundTrip(request)
-	if err != nil {
-		return c.unanswered(ctx, err, key)
-	}
-	defer response.Body.Close()
-	reply, err := io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
-	if err != nil {
-		return c.unanswered(ctx, err, key)
-	}
-	return classify(r.Call, response, strike(reply, key))
+	return n
 }
 
-// strike removes a key that a reply echoes. A very short one is no secret, and would match innocent text.
-func strike(text []byte, key string) []byte {
-	if len(key) < 8 || !bytes.Contains(text, []byte(key)) {
-		return text
-	}
-	return bytes.ReplaceAll(text, []byte(key), []byte("[key]"))
-}
-
-func (c Client) unanswered(ctx context.Context, err error, key string) check.Outcome {
-	var op *net.OpError
-	neverSent := errors.As(err, &op) && op.Op == "dial"
-	reason := "no reply: " + check.Line(string(strike([]byte(err.Error()), key)), 300)
-	if ctx.Err() != nil {
-		reason = fmt.Sprintf("no reply within the request_timeout of %v", c.Settings.RequestTimeout)
-	}
-	return check.Outcome{Answer: check.Unavailable, Reason: reason, Doubt: !neverSent}
-}
-
+// classify says what HTTP alone makes of a reply.
 func classify(call check.Call, response *http.Response, body []byte) check.Outcome {
 	status := response.StatusCode
-	o := check.Outcome{Status: status, Doubt: status < 400 || status >= 500}
-	values := bytes.Count(body, []byte(",")) + bytes.Count(body, []byte("{")) + bytes.Count(body, []byte("["))
-	oversized := len(body) > MaxReplyBytes || values > MaxReplyValues
+	o := check.Outcome{
+		Status: status, Doubt: status < 400 || status >= 500 || status == http.StatusRequestTimeout,
+		Simulated: response.Header.Get(check.SandboxHeader) != "",
+	}
+	oversized := len(body) > MaxReplyBytes || values(body) > MaxReplyValues
 	if !oversized {
 		o.Body = body
 	}
@@ -115,7 +129,7 @@ func classify(call check.Call, response *http.Response, body []byte) check.Outco
 	}
 	switch {
 	case status < 300 && oversized:
-		o.Answer = check.Rejected
+		o.Answer = check.Oversized
 		o.Reason = fmt.Sprintf("the reply is past the limit of %d MB or %d values", MaxReplyBytes>>20, MaxReplyValues)
 	case status < 300:
 		o.Answer = check.OK
@@ -139,6 +153,8 @@ var refusals = map[int]check.Answer{
 	http.StatusUnauthorized:          check.Unauthorized,
 	http.StatusForbidden:             check.Unauthorized,
 	http.StatusPaymentRequired:       check.Unpaid,
+	http.StatusRequestTimeout:        check.Unavailable,
+	http.StatusTooEarly:              check.Unavailable,
 	http.StatusNotFound:              check.NoRoute,
 	http.StatusMethodNotAllowed:      check.NoRoute,
 	http.StatusRequestEntityTooLarge: check.Rejected,

@@ -12,11 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/config"
 	"tidegate/shared/engine/wire"
 )
 
-const key = "a-secret-key"
+const key = "a-secret/key+1"
 
 var get = check.Request{Call: check.Call{Method: http.MethodGet, Path: "/v1/checks/1"}}
 
@@ -24,9 +25,12 @@ var get = check.Request{Call: check.Call{Method: http.MethodGet, Path: "/v1/chec
 func serve(t *testing.T, handler http.HandlerFunc) func(check.Request) check.Outcome {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	client := wire.Client{Transport: wire.NewTransport(), Settings: config.Default().Silvertext.Vendor}
-	client.Settings.BaseURL = server.URL + "/"
-	return func(r check.Request) check.Outcome { return client.Send(t.Context(), r, "Bearer "+key, key) }
+	c := config.Default()
+	c.Silvertext.BaseURL = server.URL + "/"
+	transport := wire.NewTransport()
+	return func(r check.Request) check.Outcome {
+		return wire.Send(t.Context(), transport, c.Remotes()[0], r, check.Keys{silvertext.Key: key})
+	}
 }
 
 func TestRedirectIsNotFollowed(t *testing.T) {
@@ -64,9 +68,31 @@ func TestDroppedRequestIsNotRepeatedBehindTheGate(t *testing.T) {
 func TestReplyPastALimitIsDropped(t *testing.T) {
 	for _, reply := range []string{strings.Repeat(" ", wire.MaxReplyBytes+1), strings.Repeat("[", wire.MaxReplyValues+1)} {
 		o := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) })(get)
-		require.Equal(t, check.Rejected, o.Answer)
+		require.Equal(t, check.Oversized, o.Answer)
 		require.Contains(t, o.Reason, "past the limit")
 		require.Empty(t, o.Body)
+	}
+}
+
+func TestCommasInsideStringsAreNoValues(t *testing.T) {
+	reply := `{"message": "\"` + strings.Repeat(",[{", wire.MaxReplyValues) + `"}`
+	o := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) })(get)
+	require.Equal(t, check.OK, o.Answer)
+	require.Len(t, o.Body, len(reply))
+}
+
+func TestKeyIsStruckHoweverItIsEchoed(t *testing.T) {
+	for _, echo := range []string{key, `a-secret\/key+1`, `\u0061-secret\u002Fkey\u002b1`, "a-secret%2Fkey%2B1", "a-secret&#x2f;key&#43;1"} {
+		refusal := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, `{"error": {"message": "No such key: `+echo+`."}}`, http.StatusUnauthorized)
+		})(get)
+		require.Equal(t, "HTTP 401: No such key: [key].", refusal.Reason)
+
+		redirect := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Location", "/login/"+echo)
+			w.WriteHeader(http.StatusFound)
+		})(get)
+		require.Contains(t, redirect.Reason, `"/login/[key]"`)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tidegate/shared/check"
-	"tidegate/shared/engine/contract"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/report"
 	"tidegate/shared/store/blob"
 )
@@ -80,9 +80,9 @@ func (f *refresh) merged(ctx context.Context, old *spool) iter.Seq2[*row, error]
 		return all
 	}
 	return merge(all, keysOnly(maps.Keys(f.feed.documents)), func(r *row, named check.Document) {
-		r.Touched = r.Touched || named.Key != "" || f.feed.jobs[r.Record.Job] || f.feed.jobs[r.Record.Retest]
+		r.Touched = r.Touched || named.Key != "" || f.feed.jobs[r.Record.Links[check.FirstChecker].Job] || f.feed.jobs[r.Record.Retest]
 		// A record that holds nothing but attempts can go without a word in the feed.
-		r.Stale = r.Stale || r.Touched || r.Record.Job == "" && r.Record.Refusal == ""
+		r.Stale = r.Stale || r.Touched || r.Record.Links[check.FirstChecker].Job == "" && r.Record.Refusal == ""
 	})
 }
 
@@ -107,7 +107,7 @@ func (f *refresh) update(ctx context.Context, r *row) (updated, error) {
 	d := r.document(f.rules(), f.baseline)
 	var fingerprint string
 	if f.feed != nil {
-		fingerprint = contract.Fingerprint(d) + f.pageStyle
+		fingerprint = setting.Fingerprint(d) + f.pageStyle
 	}
 	if late {
 		return updated{d, r.Stale || r.Page != fingerprint || len(f.outdated(r)) > 0}, nil
@@ -138,14 +138,14 @@ func (f *refresh) read(ctx context.Context, r *row) error {
 	}
 	for _, result := range f.outdated(r) {
 		before := result.Value
-		if err := result.read(ctx, f.data, f.config.Silvertext.Contract.Result); err != nil {
+		if err := result.read(ctx, f.data, f.config.Remotes()[0]); err != nil {
 			return err
 		}
 		result.Contract = f.reading
 		switch {
 		case result == r.Current && before == nil:
 			r.Mark.changing(f.epoch, r.Previous.value()) // it may be readable only now
-		case result == r.Previous && before != nil && r.Mark.Before != nil && contract.Fingerprint(before) == contract.Fingerprint(r.Mark.Before):
+		case result == r.Previous && before != nil && r.Mark.Before != nil && setting.Fingerprint(before) == setting.Fingerprint(r.Mark.Before):
 			r.Mark.Before = result.Value // a corrected contract is no change in the document
 		}
 	}

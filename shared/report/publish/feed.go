@@ -5,6 +5,7 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/ledger"
+	"tidegate/shared/silktide"
 )
 
 // maxChanges is how much of the feed one refresh takes.
@@ -39,5 +40,5 @@ func (f *feed) drained() bool { return len(f.changes) < maxChanges }
 
 // names reports whether a section or one of its jobs has changed.
 func (f *feed) names(s check.Section) bool {
-	return f.websites[s] || f.jobs[check.TestJob(s.Website)] || f.jobs[check.ScoresJob(s)]
+	return f.websites[s] || f.jobs[silktide.TestJob(s.Website)] || f.jobs[silktide.ScoresJob(s)]
 }

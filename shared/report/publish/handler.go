@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"tidegate/shared/config"
-	"tidegate/shared/engine/contract"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/report"
 	"tidegate/shared/store/blob"
@@ -74,9 +74,9 @@ func (h Handler) Handle(ctx context.Context) error {
 
 // settings identifies all of the configuration that shows in a report.
 func (h Handler) settings(c config.Config) string {
-	return contract.Fingerprint([]string{
-		contract.Fingerprint(c.Thresholds), contract.Fingerprint(c.Ignore), contract.Fingerprint(c.Silktide.Websites),
-		reading(c.Silvertext.Contract.Result), c.Silvertext.DailyBudget.String(), c.Silvertext.MonthlyBudget.String(),
+	return setting.Fingerprint([]string{
+		setting.Fingerprint(c.Thresholds), setting.Fingerprint(c.Ignore), setting.Fingerprint(c.Silktide.Websites),
+		c.Remotes()[0].ReadStamp(), c.Silvertext.DailyBudget.String(), c.Silvertext.MonthlyBudget.String(),
 		h.BaseURL, report.Layout,
 	})
 }
@@ -102,7 +102,7 @@ func (h Handler) due(ctx context.Context, f *refresh, settings string) (bool, er
 		return false, nil
 	}
 	_, obstacles, err := f.readGates(ctx)
-	return contract.Fingerprint(obstacles) != s.Obstacles, err
+	return setting.Fingerprint(obstacles) != s.Obstacles, err
 }
 
 func (h Handler) publish(ctx context.Context, f *refresh, held *lease) error {
@@ -115,7 +115,7 @@ func (h Handler) publish(ctx context.Context, f *refresh, held *lease) error {
 		return err
 	}
 	f.epoch, f.batch = held.Digests+1, held.Batches+1
-	f.pageStyle = contract.Fingerprint(fmt.Sprint(report.Layout, held.Repaints))
+	f.pageStyle = setting.Fingerprint(fmt.Sprint(report.Layout, held.Repaints))
 
 	e, err := f.prepare(ctx)
 	if err != nil {
@@ -132,7 +132,7 @@ func (h Handler) publish(ctx context.Context, f *refresh, held *lease) error {
 		unsent = errors.Join(unsent, h.conclude(ctx, f, e, held, scans.Current))
 	}
 	held.Settings, held.Attempt, held.Unfinished = held.Attempt, "", e.unfinished || unsent != nil
-	held.Waiting, held.Busy, held.Obstacles = waiting(e.summary), e.busy, contract.Fingerprint(e.obstacles)
+	held.Waiting, held.Busy, held.Obstacles = waiting(e.summary), e.busy, setting.Fingerprint(e.obstacles)
 	if err := held.save(ctx); err != nil {
 		return errors.Join(unsent, err)
 	}

@@ -10,7 +10,7 @@ import (
 	"io"
 	"iter"
 
-	"tidegate/shared/engine/contract"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/report"
 	"tidegate/shared/store/blob"
 )
@@ -38,7 +38,7 @@ func indexName(source string) string {
 	if source == "" {
 		return "index/bucket"
 	}
-	return "index/" + contract.Fingerprint(source)
+	return "index/" + setting.Fingerprint(source)
 }
 
 func indexObject(source string) string { return indexName(source) + ".jsonl.gz" }

@@ -92,7 +92,7 @@ func Seed(ctx context.Context, l *ledger.Ledger, data blob.Store, baseline *repo
 		}
 		seen[earlier.Hash] = true
 		group.Go(func() error {
-			err := l.Import(ctx, data, earlier.Hash, earlier.Unplaced(), check.Stored{At: earlier.CheckedAt, PaidTwice: earlier.PaidTwice})
+			err := l.Import(ctx, data, check.FirstChecker, earlier.Hash, earlier.Unplaced(), check.Stored{At: earlier.CheckedAt, PaidTwice: earlier.PaidTwice})
 			if err != nil {
 				return fmt.Errorf("reusing the baseline's result for %q: %w", key, err)
 			}

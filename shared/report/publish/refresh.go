@@ -15,6 +15,7 @@ import (
 	"tidegate/shared/engine/gate"
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/report"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 )
 
@@ -55,16 +56,16 @@ type edition struct {
 
 // prepare updates the index, the summary object and the pages.
 func (f *refresh) prepare(ctx context.Context) (e edition, err error) {
-	f.reading = reading(f.config.Silvertext.Contract.Result)
+	f.reading = f.config.Remotes()[0].ReadStamp()
 	m, err := readMemo(ctx, f.data, f.ledger.Source)
 	if err != nil {
 		return e, err
 	}
-	var survey check.Job
+	var survey silktide.Survey
 	var websites []report.Website
 	if f.withWebsites {
 		// The survey is read first: once it says that the websites are listed, they all have records.
-		if survey, err = f.ledger.Job(ctx, check.SurveyJob); err != nil {
+		if survey, err = silktide.ReadSurvey(ctx, f.ledger); err != nil {
 			return e, err
 		}
 		if m.Sites, err = f.readSites(ctx, m.Sites); err != nil {
@@ -81,7 +82,7 @@ func (f *refresh) prepare(ctx context.Context) (e edition, err error) {
 	}
 	f.digestSites(&e.digest, m.Sites)
 	e.summary = e.tally.Summary(time.Now(), websites)
-	e.summary.Simulated, e.summary.Listing = f.simulated, listing(survey)
+	e.summary.Simulated, e.summary.Listing = f.simulated, survey.Status
 	e.busy = e.busy || e.summary.Listing == check.StatusPending || e.summary.Websites[check.StatusPending] > 0
 	if f.withDocuments {
 		if f.baseline != nil {
@@ -101,7 +102,7 @@ func (f *refresh) prepare(ctx context.Context) (e edition, err error) {
 }
 
 // explain adds spending and notices to the summary.
-func (f *refresh) explain(ctx context.Context, e *edition, survey check.Job) error {
+func (f *refresh) explain(ctx context.Context, e *edition, survey silktide.Survey) error {
 	s := &e.summary
 	spending, obstacles, err := f.readGates(ctx)
 	if err != nil {
@@ -141,14 +142,14 @@ func (f *refresh) readGates(ctx context.Context) (spending report.Spending, obst
 		gate    *gate.Gate
 		covered bool
 	}{
-		{gate.ForSilvertext(f.ledger.Table, c.Silvertext, f.ledger.Feed), f.withDocuments},
-		{gate.ForSilktide(f.ledger.Table, c.Silktide), f.withWebsites},
+		{gate.New(f.ledger.Table, c.Services()[0], f.ledger.Feed), f.withDocuments},
+		{gate.New(f.ledger.Table, c.Silktide.Service(), false), f.withWebsites},
 	} {
 		state, err := vendor.gate.Load(ctx)
 		if err != nil {
 			return spending, nil, err
 		}
-		if vendor.gate.Vendor == check.Silvertext {
+		if vendor.gate.Paid() {
 			spending.Today, spending.ThisMonth = state.Spending(now)
 		}
 		for _, wait := range state.Obstacles(now) {

@@ -90,8 +90,8 @@ func (r *row) readLedger(ctx context.Context, l *ledger.Ledger) error {
 		r.Record, r.gone = record, !exists
 	}
 	r.Job, r.Retest = jobState{}, report.Retest{}
-	if r.Record.Job != "" {
-		job, err := l.Job(ctx, r.Record.Job)
+	if r.Record.Links[check.FirstChecker].Job != "" {
+		job, err := l.Job(ctx, r.Record.Links[check.FirstChecker].Job)
 		if err != nil {
 			return err
 		}
@@ -151,7 +151,7 @@ func (r *result) reading() check.Reading {
 }
 
 // read interprets the stored reply. One that is lost or does not fit is a problem of its document, not of the report.
-func (r *result) read(ctx context.Context, data blob.Source, c contract.Result) error {
+func (r *result) read(ctx context.Context, data blob.Source, c check.Remote) error {
 	value, err := ledger.ReadResult(ctx, data, r.Stored, c)
 	_, mismatch := errors.AsType[*contract.Mismatch](err)
 	_, damaged := errors.AsType[*json.SyntaxError](err)
@@ -168,15 +168,10 @@ func (r *result) read(ctx context.Context, data blob.Source, c contract.Result) 
 	return nil
 }
 
-// reading identifies the part of a contract that decides what a stored reply means.
-func reading(c contract.Result) string {
-	return contract.Fingerprint([]contract.Expr{c.Scores, c.Findings})
-}
-
 // document returns the row as a report shows it, compared against a baseline if there is one.
 func (r *row) document(rules report.Rules, baseline *report.Baseline) report.Document {
 	d := report.NewDocument(string(r.Key))
-	d.Hash, d.Version, d.Modified, d.Retest = r.Record.Job, r.Record.Version, r.Record.Modified.UTC(), r.Retest
+	d.Hash, d.Version, d.Modified, d.Retest = r.Record.Links[check.FirstChecker].Job, r.Record.Version, r.Record.Modified.UTC(), r.Retest
 	switch {
 	case r.Record.Refusal != "":
 		d.Status, d.Reason = r.Record.Refusal.Status(), r.Record.Reason
@@ -207,7 +202,7 @@ func (r *row) past(baseline *report.Baseline) (*check.Result, []check.Reading) {
 	switch earlier, known := baseline.Documents[string(r.Key)]; {
 	case !known || earlier.Previous("silvertext") == nil:
 		return nil, nil
-	case earlier.Results["silvertext"].Hash == r.Record.Job:
+	case earlier.Results["silvertext"].Hash == r.Record.Links[check.FirstChecker].Job:
 		return r.Current.Value, earlier.History[:max(len(earlier.History)-1, 0)]
 	default:
 		return earlier.Previous("silvertext"), earlier.History

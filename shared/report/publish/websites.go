@@ -10,6 +10,7 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/report"
+	"tidegate/shared/silktide"
 )
 
 // websiteHistory is how many readings a website shows.
@@ -57,7 +58,7 @@ func (f *refresh) readSites(ctx context.Context, known []site) ([]site, error) {
 		if s := &sites[i]; s.Status == "" {
 			group.Go(func() (err error) {
 				s.Mark.changing(f.epoch, s.scores())
-				if s.Status, s.Reason, err = f.ledger.WebsiteStatus(ctx, s.Record); err == nil {
+				if s.Status, s.Reason, err = silktide.WebsiteStatus(ctx, f.ledger, s.Record); err == nil {
 					s.Readings, err = f.ledger.Readings(ctx, s.Record.Section, websiteHistory)
 				}
 				return err
@@ -67,21 +68,10 @@ func (f *refresh) readSites(ctx context.Context, known []site) ([]site, error) {
 	return sites, group.Wait()
 }
 
-// listing returns the status of the survey that begins a round: StatusPending, StatusError, or none.
-func listing(survey check.Job) check.Status {
-	switch {
-	case survey.State == check.Errored:
-		return check.StatusError
-	case survey.Active() && survey.Spawned != survey.Round:
-		return check.StatusPending
-	}
-	return ""
-}
-
 // websites returns the sites as a report shows them. Those that the survey has yet to reach share its status, as do
 // configured ones that have no record.
-func (f *refresh) websites(sites []site, survey check.Job) []report.Website {
-	unreached := listing(survey) != "" && survey.Spawned != survey.Round
+func (f *refresh) websites(sites []site, survey silktide.Survey) []report.Website {
+	unreached := survey.Unreached
 	bySection := map[check.Section]site{}
 	for _, s := range sites {
 		bySection[s.Record.Section] = s
@@ -97,7 +87,7 @@ func (f *refresh) websites(sites []site, survey check.Job) []report.Website {
 	for _, section := range slices.SortedFunc(maps.Keys(bySection), check.Section.Compare) {
 		s := bySection[section]
 		if s.Status == "" || unreached && s.Record.Asked < survey.Round {
-			if s.Status, s.Reason = listing(survey), ""; s.Status == check.StatusError {
+			if s.Status, s.Reason = survey.Status, ""; s.Status == check.StatusError {
 				s.Reason = survey.Reason
 			}
 		}

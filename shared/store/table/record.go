@@ -10,12 +10,25 @@ import (
 	"time"
 )
 
-// Format is the version of every record's layout. A change that an older release would misread raises it.
-const Format = 1
+// Formatted is a value whose layout has changed since the first release, in a way that an older one would misread or
+// damage. A release refuses a record in a format that is newer than it knows. Any other value is in format 1.
+type Formatted interface {
+	// Format returns the oldest format that can hold the value.
+	Format() int
+	// NewestFormat returns the newest that this release reads.
+	NewestFormat() int
+}
 
 type envelope[T any] struct {
 	Format int `json:"format"`
 	Value  T   `json:"value"`
+}
+
+func formats[T any](value T) (written, newest int) {
+	if f, ok := any(value).(Formatted); ok {
+		return f.Format(), f.NewestFormat()
+	}
+	return 1, 1
 }
 
 // Record is a value as it was read from an item, and as its reader has changed it since.
@@ -42,12 +55,10 @@ func Read[T any](ctx context.Context, t Table, key Key) (*Record[T], error) {
 // Decode turns an item into a record.
 func Decode[T any](item Item) (*Record[T], error) {
 	var e envelope[T]
-	if item.Version == Absent {
-		item.Data = encode(e.Value)
-	} else {
+	if item.Version != Absent {
 		err := json.Unmarshal([]byte(item.Data), &e)
-		if e.Format > Format {
-			return nil, fmt.Errorf("record %q has format %d, and this release reads up to %d: upgrade Tidegate", item.Key, e.Format, Format)
+		if _, newest := formats(e.Value); e.Format > newest {
+			return nil, fmt.Errorf("record %q has format %d, and this release reads up to %d: upgrade Tidegate", item.Key, e.Format, newest)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("record %q is damaged: %w", item.Key, err)
@@ -57,15 +68,26 @@ func Decode[T any](item Item) (*Record[T], error) {
 }
 
 func encode[T any](value T) string {
-	data, err := json.Marshal(envelope[T]{Format, value})
+	format, _ := formats(value)
+	data, err := json.Marshal(envelope[T]{format, value})
 	if err != nil {
 		panic(fmt.Sprintf("a record of type %T cannot be encoded: %v", value, err))
 	}
 	return string(data)
 }
 
-// Changed reports whether the value differs from what is stored.
-func (r *Record[T]) Changed() bool { return encode(r.Value) != r.stored }
+// Changed reports whether the value differs from what was read.
+func (r *Record[T]) Changed() bool { return r.differs(encode(r.Value)) }
+
+// differs compares values, not bytes: an old layout or an unknown field is no change, so reading never writes.
+func (r *Record[T]) differs(data string) bool {
+	if data == r.stored {
+		return false
+	}
+	var read envelope[T]
+	_ = json.Unmarshal([]byte(r.stored), &read) // it has been decoded before, or is absent and so zero
+	return data != encode(read.Value)
+}
 
 // Put returns the write that stores the value if the item is still as it was read. The record then stands for what
 // that write will store, so it must be read again if the commit fails.
@@ -86,7 +108,7 @@ func (r *Record[T]) Delete() Write {
 
 // Writes returns the record's Put if its value has changed, and nothing otherwise.
 func (r *Record[T]) Writes() []Write {
-	if data := encode(r.Value); data != r.stored {
+	if data := encode(r.Value); r.differs(data) {
 		return []Write{r.put(data)}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tidegate/shared/config"
+	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/store/blob"
 )
 
@@ -45,6 +46,13 @@ func (s Set) Flag(name Name, raised bool) {
 	if s[name] += 0; raised {
 		s[name] = 1
 	}
+}
+
+// Add adds what a loop has done.
+func (s Set) Add(t dispatch.Tally) {
+	s[Started] += t.Started
+	s[Finished] += t.Finished
+	s[Throttled] += t.Throttled
 }
 
 // Note counts an error that has an alarm of its own.

@@ -1,4 +1,4 @@
-package dispatch
+package silktide
 
 import (
 	"cmp"
@@ -10,12 +10,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tidegate/shared/check"
+	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/ledger"
 )
 
 // sections returns the sections of a website that are followed.
-func (w websites) sections(website int) []check.Section {
-	configured := w.Config.Silktide.Websites
+func (w work) sections(website int) []check.Section {
+	configured := w.settings.Websites
 	if len(configured) == 0 {
 		return []check.Section{{Website: website}}
 	}
@@ -30,12 +31,12 @@ func (w websites) sections(website int) []check.Section {
 
 // spawn makes the jobs of the survey's round, unless it has them, and stops following sections that are no longer
 // wanted. Doing it twice does nothing more.
-func (w websites) spawn(ctx context.Context, survey check.Job, list listing) error {
+func (w work) spawn(ctx context.Context, survey progress, list listing) error {
 	if survey.Spawned == survey.Round {
 		return nil
 	}
 	names := map[check.Section]string{}
-	for _, site := range w.Config.Silktide.Websites {
+	for _, site := range w.settings.Websites {
 		names[site.Target()] = cmp.Or(site.Name, names[site.Target()], list[site.ID].Name)
 	}
 	if len(names) == 0 {
@@ -73,72 +74,82 @@ func (w websites) spawn(ctx context.Context, survey check.Job, list listing) err
 }
 
 // begin enters a section in a round: its website is tested first, or else its scores are read at once.
-func (w websites) begin(ctx context.Context, tx *ledger.Tx, s check.Section, name string, round check.Round, list listing) error {
+func (w work) begin(ctx context.Context, tx *ledger.Tx, s check.Section, name string, round check.Round, list listing) error {
 	site, err := tx.Website(ctx, s)
 	if err != nil {
 		return err
 	}
 	site.Section, site.Name, site.Asked = s, cmp.Or(name, site.Name), max(site.Asked, round)
-	if !w.Config.Silktide.Retests(s.Website) {
+	if !w.settings.Retests(s.Website) {
 		return w.askScores(ctx, tx, s, round)
 	}
 
-	test, err := tx.Job(ctx, check.TestJob(s.Website))
+	test, err := tx.Job(ctx, TestJob(s.Website))
 	if err != nil {
 		return err
 	}
-	switch listed, ok := list[s.Website]; {
-	case test.Round >= round && test.State == check.Done:
+	listed, ok := list[s.Website]
+	p := progressOf(*test)
+	switch {
+	case p.Round >= round && test.State == check.Done:
 		return w.askScores(ctx, tx, s, round)
-	case test.Round >= round:
-	case test.Active() && test.State != check.Queued: // a test that is under way serves this round too
-		test.Round = round
+	case p.Round >= round:
+	case test.HoldsSlot() || test.Active() && test.Start.Unsure(): // a test that is under way serves this round too
+		p.Round = round
+		set(test, kindTest, p)
 	default:
-		*test = check.Job{ID: test.ID, Kind: check.KindTest, Section: check.Section{Website: s.Website}, Round: round, TestedAt: listed.TestedAt}
-		if test.Ask(w.Clock.Now()); !ok {
-			test.Fail(notListed, w.gate.Wire, w.Clock.Now())
+		*test = check.Job{ID: test.ID}
+		set(test, kindTest, progress{Section: check.Section{Website: s.Website}, Round: round, TestedAt: listed.TestedAt})
+		test.Ask(w.Clock.Now())
+		if !ok {
+			test.Fail(notListed, w.Service().Contract, w.Clock.Now())
 		}
 	}
 	return nil
 }
 
 // BeginRound asks for a round of website scores, unless that one or a later has been asked for.
-func (e Env) BeginRound(ctx context.Context, round check.Round) error {
-	return e.askSurvey(ctx, func(job *check.Job) bool {
-		later := round > job.Round
-		job.Round = max(job.Round, round)
+func BeginRound(ctx context.Context, env dispatch.Env, round check.Round) error {
+	return askSurvey(ctx, env, func(p *progress) bool {
+		later := round > p.Round
+		p.Round = max(p.Round, round)
 		return later
 	})
 }
 
 // ContinueRound begins a round, unless a recent one still has work left. It then goes on with that one, under the
 // present configuration, so that a run which was cut short does not test any website twice.
-func (e Env) ContinueRound(ctx context.Context) error {
-	heads, err := e.Ledger.Heads(ctx, check.Silktide, func(string) bool { return false })
+func ContinueRound(ctx context.Context, env dispatch.Env) error {
+	heads, err := env.Ledger.Heads(ctx, check.Service{Name: Name}, nil)
 	if err != nil {
 		return err
 	}
-	unfinished := slices.ContainsFunc(heads, func(e ledger.Entry) bool { return e.Lane != ledger.RetestLane })
-	return e.askSurvey(ctx, func(job *check.Job) bool {
-		if now := e.Clock.Now(); !unfinished || job.Round < check.NewRound(now.Add(-24*time.Hour)) {
-			job.Round = max(job.Round, check.NewRound(now))
+	unfinished := slices.ContainsFunc(heads, func(e ledger.Entry) bool { return e.Lane != retestLane })
+	return askSurvey(ctx, env, func(p *progress) bool {
+		if now := env.Clock.Now(); !unfinished || p.Round < check.NewRound(now.Add(-24*time.Hour)) {
+			p.Round = max(p.Round, check.NewRound(now))
 		}
-		job.Spawned = ""
+		p.Spawned = ""
 		return true
 	})
 }
 
-// askSurvey makes the survey due now, if set says so.
-func (e Env) askSurvey(ctx context.Context, set func(*check.Job) bool) error {
-	return e.Ledger.Update(ctx, func(tx *ledger.Tx) error {
-		job, err := tx.Job(ctx, check.SurveyJob)
-		if err != nil || !set(job) {
+// askSurvey makes the survey due now, if change says so.
+func askSurvey(ctx context.Context, env dispatch.Env, change func(*progress) bool) error {
+	return env.Ledger.Update(ctx, func(tx *ledger.Tx) error {
+		job, err := tx.Job(ctx, SurveyJob)
+		if err != nil {
 			return err
 		}
-		if job.Kind = check.KindSurvey; !job.Active() {
-			job.Ask(e.Clock.Now())
+		p := progressOf(*job)
+		if !change(&p) {
+			return nil
 		}
-		job.Due = e.Clock.Now()
+		set(job, kindSurvey, p)
+		if !job.Active() {
+			job.Ask(env.Clock.Now())
+		}
+		job.Due = env.Clock.Now()
 		return nil
 	})
 }

@@ -1,11 +1,13 @@
-package contract_test
+package silvertext_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/config"
 	"tidegate/shared/engine/contract"
 )
@@ -42,10 +44,26 @@ func TestNoFindingsFitsAndAbsentFindingsDoNot(t *testing.T) {
 
 // A change to these hashes would have every user pay for every document again.
 func TestHashCoversWhatIsSentAndNotHowItIsSpelt(t *testing.T) {
-	hash := func(body contract.Expr, key string) string { return contract.Start{Body: body}.Hash("A text.", key) }
+	hash := func(body contract.Expr, key string) string { return silvertext.Start{Body: body}.Hash("A text.", key) }
 	require.Equal(t, "0351df486e06811a7e9a174a4400b6fc", hash("{text: text}", "a.md"))
 	require.Equal(t, hash("{text: text}", "a.md"), hash("{content: text}", "copies/b.md"))
 	require.Equal(t, hash("{t: text, n: name}", "a.md"), hash("{t: text, n: name}", "copies/a.md"))
 	require.NotEqual(t, hash("{t: text, n: name}", "a.md"), hash("{t: text, n: name}", "b.md"))
 	require.NotEqual(t, hash("{t: text, k: key}", "a.md"), hash("{t: text, k: key}", "copies/a.md"))
+}
+
+// Jobs in error and halts hold these, so another value would try every failed check again after an upgrade.
+func TestStoredFingerprintsKeepTheirValues(t *testing.T) {
+	services := config.Default().Services()
+	require.Equal(t, []string{"70c1d82ae72024bc3992d12e", "d32c3d426b35"}, []string{services[0].Contract, services[0].Setup})
+	require.Equal(t, []string{"c6f43c96f23363d0d53894f9", "4d4c9f273b45"}, []string{services[1].Contract, services[1].Setup})
+}
+
+func TestKeyLifetimeIsNoPartOfWhatRevivesAJob(t *testing.T) {
+	c := config.Default()
+	failed := check.Job{State: check.Errored, Contract: c.Services()[0].Contract}
+	c.Silvertext.Contract.KeyLifetime.Duration = time.Hour
+	require.False(t, c.Services()[0].Revives(failed, time.Now()))
+	c.Silvertext.Contract.Start.Path = "/v2/checks"
+	require.True(t, c.Services()[0].Revives(failed, time.Now()))
 }

@@ -1,4 +1,4 @@
-package config
+package silktide
 
 import (
 	"net/url"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tidegate/shared/check"
+	"tidegate/shared/config/setting"
 )
 
 // Website is a section whose scores are followed, and optionally the documents that are public on it.
@@ -24,12 +25,12 @@ func (w Website) Target() check.Section { return check.Section{Website: w.ID, ID
 // Folder returns the prefix as a whole folder, so that `public` never covers `public-drafts/`. It is "" for the
 // prefix "/", which makes every document public.
 func (w Website) Folder() string {
-	return strings.TrimPrefix(strings.TrimSuffix(relative(w.Prefix), "/")+"/", "/")
+	return strings.TrimPrefix(strings.TrimSuffix(setting.Relative(w.Prefix), "/")+"/", "/")
 }
 
 // Retests reports whether a website is tested before its scores are read: whether any of its entries says so, or,
 // if it has none, whether `retest` does.
-func (s Silktide) Retests(id int) bool {
+func (s Settings) Retests(id int) bool {
 	if len(s.Websites) == 0 {
 		return s.Retest
 	}
@@ -39,7 +40,7 @@ func (s Silktide) Retests(id int) bool {
 }
 
 // RetestsAny reports whether any website is tested before its scores are read.
-func (s Silktide) RetestsAny() bool {
+func (s Settings) RetestsAny() bool {
 	return len(s.Websites) == 0 && s.Retest || slices.ContainsFunc(s.Websites, func(w Website) bool { return s.Retests(w.ID) })
 }
 
@@ -51,7 +52,7 @@ type Place struct {
 
 // Places returns every address at which a key is public. A key under no website's prefix has none, and neither
 // has one whose URL would climb out of the prefix.
-func (s Silktide) Places(key string) []Place {
+func (s Settings) Places(key string) []Place {
 	var places []Place
 	for _, w := range s.Websites {
 		rest, under := strings.CutPrefix(key, w.Folder())

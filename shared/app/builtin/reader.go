@@ -1,0 +1,69 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"tidegate/shared/app"
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+	"tidegate/shared/engine/intake"
+	"tidegate/shared/extract"
+	"tidegate/shared/extract/reader"
+	"tidegate/shared/extract/text"
+	"tidegate/shared/store/blob"
+)
+
+// extraction goes up with each release that reads other text from the same file, so that documents are read again.
+const extraction = "2"
+
+// Readers returns what intake reads documents with.
+func Readers(inspector reader.Inspector) app.Readers {
+	return func(c config.Config, remoteText bool) intake.Reader {
+		settings := For(c, remoteText)
+		r := documentReader{inspector: inspector, settings: settings}
+		if remoteText || settings.Stamp() != "" {
+			r.stamp = extraction + " " + settings.Stamp()
+		}
+		return r
+	}
+}
+
+type documentReader struct {
+	inspector reader.Inspector
+	settings  Settings
+	stamp     string
+}
+
+func (r documentReader) Stamp() string { return r.stamp }
+
+func (documentReader) Ignores(key string) bool { return extract.Ignored(key) }
+
+// Refuse says why an object is not worth downloading, if it is not. The error is as from extract.Refuse.
+func Refuse(object blob.Object) error {
+	if object.Unfollowed {
+		return &extract.Unsupported{Reason: "only a relative link to a file inside the folder is followed; put a copy here instead"}
+	}
+	return extract.Refuse(object.Key, object.Size)
+}
+
+func (documentReader) Refuse(object blob.Object) (check.Refusal, string) {
+	err := Refuse(object)
+	switch {
+	case err == nil:
+		return "", ""
+	case errors.As(err, new(*extract.Unsupported)):
+		return check.Unsupported, err.Error()
+	default:
+		return check.Unreadable, err.Error()
+	}
+}
+
+func (r documentReader) Inspect(ctx context.Context, key string, content io.Reader) (check.Inspection, error) {
+	data, err := io.ReadAll(io.LimitReader(content, text.MaxFileBytes+1))
+	if err != nil {
+		return check.Inspection{}, err
+	}
+	return r.inspector.Inspect(ctx, key, data, r.settings)
+}

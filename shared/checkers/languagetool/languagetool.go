@@ -1,0 +1,198 @@
+// Package languagetool is the remote checker LanguageTool. One request checks one part of a text, and its reply holds
+// the findings. There is no idempotency key, so a part whose reply is lost is sent again; that costs room in the
+// windows, and no credit.
+package languagetool
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"tidegate/shared/check"
+	"tidegate/shared/config/setting"
+)
+
+// The vendor, and the two halves of an account's key.
+const (
+	Name     check.Vendor     = "languagetool"
+	Key      check.Credential = "LANGUAGETOOL_API_KEY"
+	Username check.Credential = "LANGUAGETOOL_USERNAME"
+)
+
+const checkPath = "/v2/check"
+
+// Checker is a check.Remote.
+type Checker struct {
+	settings Settings
+	language string
+	service  check.Service
+}
+
+// progress is how far a text has been checked. Offsets are in bytes, and sizes in UTF-16 units.
+type progress struct {
+	// From is where the next part begins.
+	From int `json:"from,omitempty"`
+	// Last means that the part on its way ends the text.
+	Last bool `json:"last,omitempty"`
+	// Least is the size of the next part, if that has had to wait for room.
+	Least int `json:"least,omitempty"`
+	// Most bounds the parts, once the server has found one too large.
+	Most int `json:"most,omitempty"`
+}
+
+// Service implements check.Provider.
+func (c Checker) Service() check.Service { return c.service }
+
+// Sign implements check.Provider.
+func (Checker) Sign(r check.Request, keys check.Keys) check.Request {
+	account := url.Values{}
+	for field, credential := range map[string]check.Credential{"username": Username, "apiKey": Key} {
+		if keys[credential] != "" {
+			account.Set(field, keys[credential])
+		}
+	}
+	if len(account) > 0 {
+		r.Body = slices.Concat(r.Body, []byte("&"+account.Encode()))
+	}
+	return r
+}
+
+// Classify implements check.Provider. The server's errors are plain text, and never say how long to wait.
+func (c Checker) Classify(_ check.Call, o check.Outcome) check.Outcome {
+	message, own := bytes.CutPrefix(bytes.TrimSpace(o.Body), []byte("Error:"))
+	if own && o.Status >= http.StatusBadRequest {
+		o.Reason = fmt.Sprintf("HTTP %d: %s", o.Status, check.Line(string(bytes.TrimSpace(message)), 300))
+	}
+	says := func(words ...string) bool {
+		return own && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(o.Reason), word) })
+	}
+	switch {
+	case o.Status == http.StatusRequestEntityTooLarge || o.Answer == check.Oversized:
+		o.Answer, o.Status = check.OK, http.StatusRequestEntityTooLarge // Accept tries a smaller part
+	case o.Status == http.StatusTooManyRequests, o.Status == http.StatusServiceUnavailable, o.Status == http.StatusForbidden && says("limit"):
+		// A refused request counts too, so only a whole window's silence is sure to make room.
+		limits := c.settings.Limits
+		o.Answer = check.Throttled
+		o.Wait = cmp.Or(o.Wait, max(limits.Requests.Per.Duration, limits.Characters.Per.Duration)+limits.Margin.Duration)
+	case o.Status == http.StatusBadRequest && says("language code", "unknown language", "not a language", "unsupported language"):
+		o.Answer, o.Reason = check.Misfit, fmt.Sprintf("language (%q) is not one that the server knows (%s)", c.language, o.Reason)
+	case o.Status == http.StatusBadRequest && says("apikey", "username"):
+		o.Answer = check.Unauthorized
+	}
+	if o.Answer == check.Unauthorized {
+		o.Reason += "; it goes with " + string(Username)
+	}
+	return o
+}
+
+// JobID implements check.Remote.
+func (c Checker) JobID(_, text string) string {
+	return fmt.Sprintf("lt-%.16x", sha256.Sum256([]byte(c.language+"\x00"+text)))
+}
+
+// Stamp implements check.Remote.
+func (c Checker) Stamp() string { return c.language }
+
+// Next implements check.Remote. A part is not worth a request until the window has a request's fair share of room.
+func (c Checker) Next(task check.Task) check.Call {
+	limits := c.settings.Limits
+	share := limits.Characters.Count / limits.Requests.Count / 2
+	p := check.ReadProgress[progress](task.Progress)
+	return c.call(min(cmp.Or(p.Least, max(share, 1)), c.largest(p)))
+}
+
+func (c Checker) call(size int) check.Call {
+	path := checkPath
+	if strings.HasSuffix(c.service.Address(), "/v2") { // as LanguageTool's own documentation gives the address
+		path = strings.TrimPrefix(path, "/v2")
+	}
+	return check.Call{
+		Route: "text", Setting: "base_url", Template: checkPath, Credential: Key, Window: check.OnlyWindow, Pause: check.OnlyWindow,
+		Size: size, Start: true, Method: http.MethodPost, Path: path,
+	}
+}
+
+func (c Checker) largest(p progress) int {
+	limits := c.settings.Limits
+	return min(limits.MaxText, limits.Characters.Count, cmp.Or(p.Most, limits.MaxText))
+}
+
+// Compose implements check.Remote. It fills the room that the window has, since parts of one fixed size would leave
+// some of it unused.
+func (c Checker) Compose(task check.Task, text string, room int) (check.Request, check.Progress, error) {
+	p := check.ReadProgress[progress](task.Progress)
+	rest := text[min(p.From, len(text)):]
+	part := cut(rest, room, c.largest(p))
+	p.Last, p.Least = len(part) == len(rest), 0
+	r := c.request(part)
+	if r.Size > room {
+		p.Least = r.Size
+	}
+	return r, check.ProgressOf(p), nil
+}
+
+func (c Checker) request(text string) check.Request {
+	language := c.language
+	if language == eitherEnglish {
+		language = "en-US"
+	}
+	return check.Request{
+		Call:   c.call(units(text)),
+		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
+		Body:   []byte(url.Values{"language": {language}, "text": {text}}.Encode()),
+	}
+}
+
+// Accept implements check.Remote. A part that was too large, or that the server did not finish, is sent again in halves.
+func (c Checker) Accept(task check.Task, r check.Request, o check.Outcome) (check.Step, error) {
+	p := check.ReadProgress[progress](task.Progress)
+	if o.Status == http.StatusRequestEntityTooLarge {
+		return halve(p, r.Size, "the server finds even a short part of it too large"), nil
+	}
+	answer, err := decode(o.Body)
+	if err != nil {
+		return check.Step{}, err
+	}
+	if answer.Warnings.Incomplete {
+		return halve(p, r.Size, "the server stops early, even on a short part of it, so its results are incomplete"), nil
+	}
+	form, err := url.ParseQuery(string(r.Body))
+	if err != nil {
+		return check.Step{}, err
+	}
+	part := form.Get("text")
+	step := check.Step{Next: check.More, Progress: check.ProgressOf(progress{From: p.From + len(part), Most: p.Most})}
+	if p.Last {
+		step.Next = check.Complete
+	}
+	step.Piece, err = c.piece(answer, part, p.From)
+	return step, err
+}
+
+func halve(p progress, size int, reason string) check.Step {
+	if size <= smallestPart {
+		return check.Step{Next: check.Failed, Reason: reason}
+	}
+	return check.Step{Next: check.More, Progress: check.ProgressOf(progress{From: p.From, Most: max(size/2, smallestPart)})}
+}
+
+// ReadStamp implements check.Remote.
+func (c Checker) ReadStamp() string { return setting.Fingerprint(c.settings.DisabledRules) }
+
+// Probe implements check.Remote. A check is free, and tries the language and the key too.
+func (c Checker) Probe() check.Request { return c.request("This short text tests the connection.") }
+
+// Diagnose implements check.Remote.
+func (c Checker) Diagnose(o check.Outcome) (string, error) {
+	if o.Answer != check.OK || o.Status == http.StatusRequestEntityTooLarge {
+		return "", errors.New(o.Reason)
+	}
+	_, err := decode(o.Body)
+	return fmt.Sprintf("the server checks a text with language %q", c.language), err
+}

@@ -1,0 +1,68 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"tidegate/shared/check"
+	"tidegate/shared/store/blob"
+)
+
+// confirm reports whether some document still has a job's text, just before that text leaves. It looks at the objects
+// themselves, since one may have been edited or deleted since it was read.
+//
+// If none has, it unlinks them, a commit's worth at a time, so that they are read again, and then drops the job. With a
+// stored text that is not intact, no document has it.
+func (c checks) confirm(ctx context.Context, e *Edit, intact bool) (bool, error) {
+	const perCommit = 20
+	var withdrawn []*check.Document
+	for key, err := range c.Ledger.Referrers(ctx, e.Job.ID) {
+		var doc *check.Document
+		if err == nil {
+			doc, err = e.Tx.Document(ctx, key)
+		}
+		if err != nil {
+			return false, fmt.Errorf("finding the documents of job %s: %w", e.Job.ID, err)
+		}
+		unchanged, err := c.unchanged(ctx, *doc)
+		switch {
+		case err != nil:
+			return false, fmt.Errorf("looking at %s before its text is sent: %w", key, err)
+		case unchanged && intact:
+			return true, nil
+		case doc.Links[c.gate.Name].Job == e.Job.ID:
+			withdrawn = append(withdrawn, doc)
+		}
+		if len(withdrawn) == perCommit {
+			break
+		}
+	}
+
+	if len(withdrawn) == 0 {
+		c.Ledger.Unwant(e.Job)
+		return false, nil
+	}
+	for _, doc := range withdrawn {
+		doc.Links[c.gate.Name], doc.Stamp = check.Link{Off: doc.Links[c.gate.Name].Off}, ""
+	}
+	e.Tx.RestartReview()
+	c.withdrawn.Add(int64(len(withdrawn)))
+	return false, nil
+}
+
+// unchanged reports whether a document is still wanted, and its object is the version that was read.
+func (c checks) unchanged(ctx context.Context, doc check.Document) (bool, error) {
+	if !c.Wants(doc.Key) || doc.Links[c.gate.Name].Off {
+		return false, nil
+	}
+	object, err := c.Documents.Stat(ctx, doc.Key)
+	switch {
+	case errors.Is(err, blob.ErrNotFound):
+		return false, nil
+	case errors.Is(err, blob.ErrDenied): // a bucket's policy may admit only the function that reads documents
+		c.Log.Warn("a document's text is sent as it was read, since its object cannot be looked at", "document", doc.Key, "error", err)
+		return true, nil
+	}
+	return err == nil && object.Version == doc.Version, err
+}

@@ -1,0 +1,125 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"tidegate/shared/check"
+)
+
+// health is what the vendor's replies, and its operator, have said about it. It is rarely written.
+type health struct {
+	Pauses map[string]Wait           `json:"pauses,omitempty"`
+	Crowd  crowd                     `json:"crowd,omitzero"`
+	Halts  map[check.Credential]Halt `json:"halts,omitempty"`
+	Routes map[string]route          `json:"routes,omitempty"`
+	Used   map[check.Credential]bool `json:"used,omitempty"`
+	// Proven is the latest contract under which a check has gone from its start to its result.
+	Proven  string    `json:"proven,omitempty"`
+	Paused  bool      `json:"paused,omitempty"`
+	Resumed time.Time `json:"resumed,omitzero"`
+	// Loop names the newest polling loop, so that an older one can leave.
+	Loop string `json:"loop,omitempty"`
+}
+
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}
+
+const (
+	// longestPause bounds what one reply can ask for. Asking once a day troubles no vendor.
+	longestPause = 24 * time.Hour
+	// longPause is longer than any documented window, so nobody should sit it out.
+	longPause = 2 * time.Hour
+)
+
+// Throttled stores the pause that a reply asks for, so that it stops every invocation. A shorter pause never replaces
+// a longer.
+func (s *State) Throttled(c check.Call, o check.Outcome, now time.Time) {
+	h := &s.health.Value
+	maps.DeleteFunc(h.Pauses, func(_ string, w Wait) bool { return w.Until.Before(now.Add(-s.gate.Margin.Duration)) })
+	pause := Wait{Limited, now.Add(min(o.Wait, longestPause)), "the pause that the vendor asked for"}
+	if o.Outage() {
+		pause.Cause, pause.Reason = Failing, fmt.Sprintf("%s, which is unavailable (HTTP %d)", s.gate.Name, o.Status)
+	}
+	put(&h.Pauses, c.Pause, longer(h.Pauses[c.Pause], pause))
+}
+
+func (s *State) paused(a Ask, now time.Time) Wait {
+	pauses := s.health.Value.Pauses
+	return cmp.Or(s.standing(longer(pauses[a.Window], pauses[a.Pause]), now), s.noTrial(a, now))
+}
+
+// standing returns a vendor's pause as it is at now: over, worth waiting for, or so long that a person should know.
+func (s *State) standing(pause Wait, now time.Time) Wait {
+	if pause.Until.Sub(now) > longPause {
+		pause.Cause, pause.Reason = Paused, fmt.Sprintf("%s asked for a pause until %s; `tidegate resume` tries it sooner", s.gate.Name, stamp(pause.Until))
+	}
+	return waitUntil(now, pause.Until, pause.Cause, pause.Reason)
+}
+
+// Pause stops the taking of new work from the queue, until Resume. What is in flight is still collected.
+func (s *State) Pause() { s.health.Value.Paused = true }
+
+// Paused reports whether an operator has paused the vendor.
+func (s *State) Paused() bool { return s.health.Value.Paused }
+
+func (s *State) operatorPause() Wait {
+	if !s.Paused() {
+		return Wait{}
+	}
+	return Wait{Cause: Paused, Reason: fmt.Sprintf("%s is paused; `tidegate resume` lets it go on", s.gate.Name)}
+}
+
+// Resume lifts every halt, an operator's pause and any long pause of the vendor's, and lets a closed route be tried.
+func (s *State) Resume(now time.Time) {
+	h := &s.health.Value
+	h.Halts, h.Paused, h.Resumed = nil, false, now
+	maps.DeleteFunc(h.Pauses, func(_ string, w Wait) bool { return s.standing(w, now).Final() })
+	s.reopenRoutes()
+	for _, holder := range s.Holders() {
+		if s.gate.Texts && holder.Due.Sub(now) > longPause { // format 1 made it sit out the whole of a pause
+			s.Hold(holder.Job, now)
+		}
+	}
+}
+
+// stopped covers the waits that a fault or a person causes, as against a limit.
+func (s *State) stopped(a Ask, now time.Time) Wait {
+	halted := s.Halted(a.Credential, a.Job, now)
+	switch {
+	case a.Manual:
+		return Wait{}
+	case halted.Blocks() || s.Holds(a.Job):
+		return halted
+	}
+	return cmp.Or(s.operatorPause(), s.closed(a, now))
+}
+
+// Obstacles returns what keeps new work waiting, other than a rate limit: a halt, a pause, a spent budget or an outage.
+func (s *State) Obstacles(now time.Time) []Wait {
+	waits := append(s.Halts(), s.operatorPause(), s.overBudget(Ask{Charge: s.gate.Paid()}, now))
+	for _, name := range s.closedRoutes() {
+		if wait := s.routeWait(name); wait.Cause == Failing {
+			waits = append(waits, Wait{Cause: Failing, Reason: wait.Reason})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.health.Value.Pauses)) {
+		if pause := s.standing(s.health.Value.Pauses[name], now); pause.Cause != Limited {
+			waits = append(waits, pause)
+		}
+	}
+	return slices.DeleteFunc(waits, func(w Wait) bool { return !w.Blocks() })
+}
+
+// Loop returns the name of the newest polling loop.
+func (s *State) Loop() string { return s.health.Value.Loop }
+
+// SetLoop names the newest polling loop.
+func (s *State) SetLoop(name string) { s.health.Value.Loop = name }

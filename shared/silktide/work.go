@@ -1,0 +1,110 @@
+package silktide
+
+import (
+	"context"
+	"time"
+
+	"tidegate/shared/check"
+	"tidegate/shared/engine/dispatch"
+	"tidegate/shared/engine/ledger"
+)
+
+// endlessTest is how long a website's test may take before it ends in error.
+const endlessTest = 48 * time.Hour
+
+// work is what Silktide's jobs do: a survey begins a round and watches its tests, a test leads to scores, and a batch
+// of retested URLs leads to scores too.
+type work struct {
+	*dispatch.Loop
+	settings Settings
+}
+
+// Loop returns a new loop for Silktide.
+func (s Settings) Loop(env dispatch.Env) *dispatch.Loop {
+	return env.Loop(s, func(l *dispatch.Loop) dispatch.Work { return work{l, s} })
+}
+
+var waitsFor = map[check.Lane]string{
+	"":         "website tests to end",
+	surveyLane: "the next look at the website tests",
+	retestLane: "cdn_delay, before public URLs are sent",
+	testLane:   "a website test's turn",
+	scoreLane:  "scores to settle after a retest",
+}
+
+func (work) Lane(lane check.Lane) dispatch.LaneInfo {
+	if lane == retestLane {
+		return dispatch.LaneInfo{Credential: CMSKey, WaitsFor: waitsFor[lane]}
+	}
+	return dispatch.LaneInfo{Credential: Key, WaitsFor: waitsFor[lane]}
+}
+
+func (w work) Step(job check.Job, _ time.Time) dispatch.Step {
+	p := progressOf(job)
+	switch job.Kind {
+	case kindSurvey:
+		return w.survey(p)
+	case kindTest:
+		return dispatch.Step{Request: w.settings.Test(p.Section.Website), Slot: true, Prepare: w.prepareTest, Accept: acceptTest}
+	case kindRetest:
+		return w.retest(p.Keys)
+	default:
+		return dispatch.Step{Request: Scores(p.Section), Accept: acceptScores}
+	}
+}
+
+// prepareTest never repeats a start that may have been accepted, since it has no idempotency key. The job keeps its
+// slot and waits for the survey to say whether it was.
+func (w work) prepareTest(_ context.Context, e *dispatch.Edit, _ *check.Request) (bool, error) {
+	job := e.Job
+	end := job.Start.Sent.Add(endlessTest)
+	switch {
+	case job.Start.Sent.IsZero():
+		return true, nil
+	case e.Now.Before(end):
+		if job.State == check.Parked {
+			job.State = check.Starting
+		}
+		job.Due = end
+		e.Gate.Hold(job.ID, end)
+	default:
+		w.Fail(e, "the website's test had not ended after two days")
+	}
+	return false, nil
+}
+
+func acceptTest(_ context.Context, r dispatch.Reply) (dispatch.Transition, error) {
+	return func(_ context.Context, e *dispatch.Edit) error {
+		underWay(e)
+		return nil
+	}, readTest(r.Body)
+}
+
+func underWay(e *dispatch.Edit) {
+	job := e.Job
+	job.State, job.Reason, job.Due, job.Start.Accepted = check.Running, "", job.Start.Sent.Add(endlessTest), e.Now
+}
+
+func acceptScores(_ context.Context, r dispatch.Reply) (dispatch.Transition, error) {
+	scores, err := ReadScores(r.Body)
+	// The round is the one that the request was sent in: a later one wants a later reading.
+	asked := progressOf(r.Job)
+	return func(ctx context.Context, e *dispatch.Edit) error {
+		site, err := e.Tx.Website(ctx, asked.Section)
+		if err == nil && site.Section == asked.Section { // it is still followed
+			e.Tx.AddReading(site, asked.Round, check.Reading{At: e.Now, Scores: scores, Simulated: r.Simulated})
+		}
+		e.Job.Finish(e.Now)
+		return err
+	}, err
+}
+
+// askScores has a section's scores read for a round, once.
+func (w work) askScores(ctx context.Context, tx *ledger.Tx, s check.Section, round check.Round) error {
+	job, err := tx.Job(ctx, ScoresJob(s))
+	if err == nil && progressOf(*job).Round < round {
+		set(job, kindScores, progress{Section: s, Round: round})
+		job.Ask(w.Clock.Now())
+	}
+	return err
+}
