@@ -10,8 +10,8 @@ import (
 	"os"
 	"slices"
 
+	"tidegate/shared/app/builtin"
 	"tidegate/shared/check"
-	"tidegate/shared/engine/intake"
 	"tidegate/shared/extract"
 	"tidegate/shared/report"
 )
@@ -59,7 +59,7 @@ func (c checker) read(f file) ([]byte, error) {
 	if !f.wanted(c.Config.Documents) {
 		return nil, &extract.Unsupported{Reason: "documents.include or documents.exclude leaves it out"}
 	}
-	if err := intake.Refuse(f.Object); err != nil {
+	if err := builtin.Refuse(f.Object); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(f.Key)

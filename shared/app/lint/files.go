@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"tidegate/shared/config"
 	"tidegate/shared/config/setting"
 	"tidegate/shared/extract"
 	"tidegate/shared/store/blob"
@@ -26,7 +25,7 @@ type file struct {
 
 // wanted reports whether one of the file's names is included, and none is excluded.
 func (f file) wanted(c setting.Documents) bool {
-	includes, excludes := setting.Documents{Include: c.Include}, config.Documents{Include: c.Exclude}
+	includes, excludes := setting.Documents{Include: c.Include}, setting.Documents{Include: c.Exclude}
 	return slices.ContainsFunc(f.aliases, includes.Wants) && !slices.ContainsFunc(f.aliases, excludes.Wants)
 }
 
