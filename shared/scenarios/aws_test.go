@@ -82,6 +82,10 @@ func TestConflictsAndThrottlingFailNoDocument(t *testing.T) {
 				var writes atomic.Int64
 				var always atomic.Bool
 				w.onAWS().Intercept(func(c stacktest.Call, out http.ResponseWriter, r *http.Request, next http.Handler) {
+					if c.Operation == "PutItem" && always.Load() { // as a poll is claimed
+						http.Error(out, `{"__type":"TransactionConflictException"}`, http.StatusBadRequest)
+						return
+					}
 					if c.Operation != "TransactWriteItems" || writes.Add(1)%3 != 0 && !always.Load() {
 						next.ServeHTTP(out, r)
 						return

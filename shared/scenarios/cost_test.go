@@ -47,6 +47,8 @@ func TestTableCallsDoNotGrowWithTheBacklog(t *testing.T) {
 	small, large := countCalls(t, 300), countCalls(t, 3000)
 	require.InEpsilon(t, small.scanned, large.scanned, 0.1)
 	require.InEpsilon(t, small.checked, large.checked, 0.1)
+	require.LessOrEqual(t, large.checked, 20.0, "table calls for one check")
+	t.Log(small, large)
 	require.Equal(t, small.waitingTick, large.waitingTick)
 }
 

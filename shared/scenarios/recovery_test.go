@@ -14,22 +14,25 @@ import (
 	"tidegate/shared/sandbox"
 )
 
-// loseChecks has one check run to its end, so that every route has worked, and then has the vendor forget those that
+// startAndLose has one check run to its end, so that every route has worked, and then has the vendor forget those that
 // the given documents start.
-func (w *world) loseChecks(keys ...string) {
+func (w *world) startAndLose(keys ...string) {
 	w.put(append(keys, "first.txt")...)
 	require.NoError(w, w.deliver("first.txt"))
 	require.NoError(w, w.poll())
 	require.NoError(w, w.deliver(keys...))
 	w.useVendors(sandbox.SilvertextOptions{Duration: always(10 * time.Second)}, sandbox.SilktideOptions{})
-	require.NoError(w, w.poll())
 }
 
 func TestChecksThatTheVendorHasLostHaltItUntilOneResume(t *testing.T) {
 	simulate(t, func(w *world) {
 		keys := names("", 12)
-		w.loseChecks(keys...)
+		w.startAndLose(keys[:5]...)
+		require.NoError(w, w.poll())
+		w.upload(keys[5:]...)
+		time.Sleep(time.Minute)
 		require.Contains(w, w.halt(silvertext.Name), "tidegate resume")
+		require.Zero(w, w.silvertext.Stats().Charges)
 
 		require.NoError(w, operate.Resume(w.ctx, w.operator(), w.service(silvertext.Name)))
 		w.start()
@@ -44,7 +47,8 @@ func TestChecksThatTheVendorHasLostHaltItUntilOneResume(t *testing.T) {
 
 func TestLostCheckThatANewContractTakesUpBlamesNoRoute(t *testing.T) {
 	simulate(t, func(w *world) {
-		w.loseChecks("lost.txt")
+		w.startAndLose("lost.txt")
+		require.NoError(w, w.poll())
 		w.configure(`silvertext: {contract: {result: {scores: "{overall: score}"}}}`)
 		w.start()
 		w.requestScan(3 * time.Minute)
@@ -111,12 +115,13 @@ func TestStartThatMayHaveBeenAcceptedTakesTheCorrectedBodyOnceItsKeyHasExpired(t
 		w.refuse(`"content"`, sandbox.SilvertextError(500, "internal"))
 		w.configure(`silvertext: {contract: {start: {body: "{content: text}"}}}`)
 		w.every(10*time.Minute, punctual, w.poll)
-		w.upload("a.txt")
+		keys := names("", 3) // so many look like an outage, and stay pending
+		w.upload(keys...)
 		time.Sleep(time.Hour)
 		w.configure("")
 		time.Sleep(22 * time.Hour)
-		require.Equal(w, check.Starting, w.job("a.txt").State)
-		w.untilDone(3*time.Hour, "a.txt")
+		require.Zero(w, w.silvertext.Stats().Charges)
+		w.untilDone(4*time.Hour, keys...)
 	})
 }
 

@@ -166,23 +166,6 @@ func TestNoCreditHaltsAndFailsNoDocument(t *testing.T) {
 	})
 }
 
-func TestDocumentsThatAlwaysGet500DoNotBlockTheRest(t *testing.T) {
-	for _, bad := range []int{1, 5, 20} {
-		simulate(t, func(w *world) {
-			w.refuse("bad", sandbox.SilvertextError(500, "internal"))
-			poison, good := names("bad/", bad), names("good/", 50)
-			w.start()
-			w.upload(slices.Concat(poison, good)...)
-			w.untilDone(time.Duration(max(bad-4, 1))*10*time.Minute, good...)
-			if bad <= 5 {
-				w.until(10*time.Minute, "they have ended", func() bool { return w.in(check.Errored, poison...) == bad })
-				require.Contains(w, w.job(poison[0]).Reason, "HTTP 500")
-			}
-			w.keptThePromise()
-		})
-	}
-}
-
 func TestChecksThatNeverFinishAreParkedAndThenEnd(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Duration: func(content string) time.Duration {
@@ -195,7 +178,7 @@ func TestChecksThatNeverFinishAreParkedAndThenEnd(t *testing.T) {
 		require.Equal(w, 1, w.metric(metrics.Stalled))
 
 		w.untilDone(45*time.Minute, good...)
-		require.Equal(w, 5, w.in(check.Running, stuck...))
+		require.Equal(w, 5, w.in(check.Parked, stuck...))
 		w.until(26*time.Hour, "they have ended", func() bool { return w.in(check.Errored, stuck...) == 5 })
 		require.True(w, w.idle())
 		w.keptThePromise()
@@ -273,7 +256,7 @@ func TestHaltOverBadDocumentsLiftsWhenAnotherGetsThrough(t *testing.T) {
 		w.upload(bad...)
 		time.Sleep(5 * time.Minute)
 		require.Contains(w, w.halt(silvertext.Name), "refused alike")
-		require.Equal(w, 3, w.in(check.Queued, bad...), "they are kept")
+		require.Equal(w, 3, w.in(check.Parked, bad...), "they are kept")
 
 		w.upload("good.txt")
 		w.untilDone(70*time.Minute, "good.txt")

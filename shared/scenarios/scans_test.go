@@ -114,7 +114,7 @@ func TestTextThatNoDocumentNeedsIsDeletedAndItsResultKeptUntilStale(t *testing.T
 			w.put("a.txt")
 			require.NoError(w, w.deliver("a.txt"))
 			require.NoError(w, w.poll())
-			require.Equal(w, []string{"resu", "text"}, objects())
+			require.Equal(w, []string{"resu", "text", "insp"}, objects())
 		}
 		deletedFor := func(d time.Duration) {
 			require.NoError(w, w.documents.Delete(w.ctx, "a.txt"))

@@ -25,15 +25,17 @@ func (c checks) confirm(ctx context.Context, e *Edit, intact bool) (bool, error)
 		if err != nil {
 			return false, fmt.Errorf("finding the documents of job %s: %w", e.Job.ID, err)
 		}
-		unchanged, err := c.unchanged(ctx, *doc)
-		switch {
-		case err != nil:
-			return false, fmt.Errorf("looking at %s before its text is sent: %w", key, err)
-		case unchanged && intact:
-			return true, nil
-		case doc.Links[c.gate.Name].Job == e.Job.ID:
-			withdrawn = append(withdrawn, doc)
+		if doc.Links[c.gate.Name].Job != e.Job.ID { // it has just been read again, and has another text
+			continue
 		}
+		unchanged, err := c.unchanged(ctx, *doc)
+		if err != nil {
+			return false, fmt.Errorf("looking at %s before its text is sent: %w", key, err)
+		}
+		if unchanged && intact {
+			return true, nil
+		}
+		withdrawn = append(withdrawn, doc)
 		if len(withdrawn) == perCommit {
 			break
 		}

@@ -1,0 +1,93 @@
+package scenarios
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/app/metrics"
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+)
+
+const (
+	secret   = "The door code is 4711."
+	redacted = "The door code is at the desk."
+)
+
+func TestRunSendsOnlyTheRedactedText(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.configure("silvertext: {daily_budget: 0}")
+		keys := names("", 20)
+		for _, key := range keys {
+			w.write(key, key+secret)
+		}
+		w.run("", w.documents, time.Hour)
+		for _, key := range keys {
+			w.write(key, key+redacted)
+		}
+		w.configure("")
+		w.run("", w.documents, time.Hour)
+		require.Equal(w, 20, w.in(check.Done, keys...))
+		require.Equal(w, 20, w.silvertext.Stats().Charges)
+	})
+}
+
+func TestFileEditedOrDeletedDuringARunIsNotSentAsItWas(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.put(names("ahead/", 5)...)
+		w.write("edited.txt", secret)
+		w.write("removed.txt", secret+" Really.")
+		w.write("touched.txt", "The same text.")
+		w.after(5*time.Second, func() error {
+			w.write("edited.txt", redacted)
+			w.write("touched.txt", "The same text.\r\n")
+			return w.documents.Delete(w.ctx, "removed.txt")
+		})
+		_, why := w.run("", w.documents, time.Hour)
+		require.Empty(w, why)
+		require.Equal(w, 2, w.in(check.Done, "edited.txt", "touched.txt"))
+		require.Zero(w, w.document("removed.txt").Version)
+		require.Equal(w, []int{7, 1}, []int{w.silvertext.Stats().Charges, w.silvertext.ChargesFor(redacted)})
+	})
+}
+
+func TestStackSendsNoTextWhoseEditItHasNotHeardOf(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.configure("silvertext: {daily_budget: 0}")
+		w.write("edited.txt", secret)
+		w.write("copy.txt", "A text with a copy.")
+		w.write("original.txt", "A text with a copy.")
+		require.NoError(w, w.deliver("edited.txt", "copy.txt", "original.txt"))
+		w.write("edited.txt", redacted)
+		require.NoError(w, w.documents.Delete(w.ctx, "copy.txt"))
+
+		w.configure("")
+		w.start()
+		time.Sleep(3 * time.Minute)
+		require.Equal(w, 2, w.in(check.Done, "edited.txt", "original.txt"), "with no event and no scan")
+		require.Zero(w, w.silvertext.ChargesFor(secret))
+	})
+}
+
+func TestDeletedConfigurationStopsIntakeAndSending(t *testing.T) {
+	simulate(t, func(w *world) {
+		const settings = "documents: {exclude: [private/**]}\n"
+		w.configure(settings + "silvertext: {daily_budget: 0}")
+		w.put("a.txt")
+		require.NoError(w, w.deliver("a.txt"))
+		require.NoError(w, w.data.Delete(w.ctx, config.Object))
+
+		w.start()
+		w.upload("private/b.txt")
+		time.Sleep(10 * time.Minute)
+		require.ErrorContains(w, w.poll(), "has been deleted")
+		require.Equal(w, 1, w.metric(metrics.ConfigBroken))
+		require.Zero(w, w.silvertext.Stats().Requests)
+		require.Zero(w, w.document("private/b.txt").Version)
+
+		w.configure(settings)
+		w.untilDone(3*time.Minute, "a.txt")
+	})
+}
