@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
@@ -103,10 +104,21 @@ func (e *Engine) start() error {
 	return nil
 }
 
-// removeCached removes wazero's files that match pattern and have reached age. It reports whether it removed any.
-func removeCached(cacheDir, pattern string, age time.Duration) (removed bool) {
+// IsCached reports whether cacheDir holds compiled code, so that PDFium is likely to start at once. The code may be that
+// of another release.
+func IsCached(cacheDir string) bool {
+	return slices.ContainsFunc(cached(cacheDir, "*"), func(name string) bool { return filepath.Ext(name) != ".tmp" })
+}
+
+// cached returns the names of wazero's files that match pattern.
+func cached(cacheDir, pattern string) []string {
 	names, _ := fs.Glob(os.DirFS(cacheDir), "wazero-*/"+pattern) // it fails only for a malformed pattern
-	for _, name := range names {
+	return names
+}
+
+// removeCached removes those that match pattern and have reached age. It reports whether it removed any.
+func removeCached(cacheDir, pattern string, age time.Duration) (removed bool) {
+	for _, name := range cached(cacheDir, pattern) {
 		name = filepath.Join(cacheDir, name)
 		info, err := os.Stat(name)
 		if err == nil && time.Since(info.ModTime()) >= age && os.Remove(name) == nil {

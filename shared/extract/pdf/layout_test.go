@@ -91,6 +91,7 @@ func TestLineNumbersAreLeftOut(t *testing.T) {
 	extracttest.Examples{
 		"left":        {grid([]float64{30, 50}, rows(numbers, harbour)...), unwrapped(harbour)},
 		"right":       {grid([]float64{50, 260}, rows(harbour, numbers)...), unwrapped(harbour)},
+		"in the line": {page(strings.Split(strings.ReplaceAll(strings.Join(rows(numbers, harbour), "\n"), "|", " "), "\n")...), unwrapped(harbour)},
 		"drawn apart": {column(30, 700, numbers...) + column(50, 700, harbour...), unwrapped(harbour)},
 		"in fives":    {grid([]float64{30, 50}, rows(fives, slices.Concat(harbour, bins))...), unwrapped(harbour) + "\n\n" + unwrapped(bins)},
 	}.Check(t, "a.pdf", onePage)

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/extract"
 	"tidegate/shared/extract/extracttest"
+	engine "tidegate/shared/extract/pdf"
 )
 
 func TestAnUnreadablePDFSaysWhyAndTheNextOneIsRead(t *testing.T) {
@@ -40,14 +40,24 @@ func TestAnUnreadablePDFSaysWhyAndTheNextOneIsRead(t *testing.T) {
 	}
 }
 
-func TestAnInterruptedPDFDoesNotStopTheNext(t *testing.T) {
-	slow := pdf(strings.Repeat("q Q ", 2<<20) + page("Late"))
-	extracttest.AssertText(t, "Started", "a.pdf", pdf(page("Started")))
+// An impatient context ends when it is asked for the second time.
+type impatient struct {
+	context.Context
+	asked int
+}
 
-	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-	defer cancel()
-	_, err := extracttest.Extractor.Read(ctx, "a.pdf", []byte(slow))
-	require.ErrorIs(t, err, context.DeadlineExceeded)
+func (c *impatient) Err() error {
+	c.asked++
+	if c.asked > 1 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestAnInterruptedPDFDoesNotStopTheNext(t *testing.T) {
+	ctx := &impatient{Context: t.Context()}
+	_, err := extracttest.Extractor.Read(ctx, "a.pdf", []byte(pdf(page("One"), page("Two"), page("Three"))))
+	require.ErrorIs(t, err, context.Canceled)
 	extracttest.AssertText(t, "Next", "a.pdf", pdf(page("Next")))
 }
 
@@ -70,6 +80,8 @@ func TestACorruptCacheIsReplaced(t *testing.T) {
 	prose, err := extractor.Read(t.Context(), "a.pdf", []byte(pdf(page("One"))))
 	require.NoError(t, err)
 	assert.Equal(t, "One", prose.Text)
+	assert.True(t, engine.IsCached(cache))
+	assert.False(t, engine.IsCached(t.TempDir()))
 	assert.NoFileExists(t, leftover)
 	written, err := filepath.Glob(filepath.Join(cache, "wazero-*", "*"))
 	require.NoError(t, err)

@@ -58,7 +58,8 @@ func (r *reader) showsUnreadText(page int32, content layout.Page) bool {
 		return glyphs == 0 || len(r.stamps) > 0
 	}
 	r.pixels += found.pixels + scan.Side*scan.Side
-	return r.drawnHasText(page, content)
+	isBare := glyphs == 0 && found.area >= 0.5*content.Box.Area() // the picture is all that there is to read
+	return r.judgeDrawn(page, content, func(drawn *image.Gray) bool { return scan.HasText(drawn) || (isBare && scan.IsWrittenSheet(drawn)) })
 }
 
 // bodyGlyphs counts the upright glyphs between a page's top and its foot, and those of them that are large.
@@ -114,8 +115,8 @@ func (d *drawings) add(l *library, object int32, scale float32, depth int) {
 	}
 }
 
-// drawnHasText draws the page, and looks for print outside its glyphs. Those of an OCR layer cover what was recognised.
-func (r *reader) drawnHasText(page int32, content layout.Page) bool {
+// judgeDrawn gives judge the page as it is drawn, with paper over its glyphs. Those of an OCR layer cover what was recognised.
+func (r *reader) judgeDrawn(page int32, content layout.Page, judge func(*image.Gray) bool) bool {
 	wide := api.DecodeF32(r.function("FPDF_GetPageWidthF").raw(page))
 	high := api.DecodeF32(r.function("FPDF_GetPageHeightF").raw(page))
 	scale := scan.Side / max(wide, high)
@@ -141,7 +142,7 @@ func (r *reader) drawnHasText(page int32, content layout.Page) bool {
 			int((box.Right+margin-left)*scale), int((top-box.Bottom+margin)*scale),
 		), paper, image.Point{}, draw.Src)
 	}
-	hasText := scan.HasText(drawn)
+	verdict := judge(drawn)
 	r.call("FPDFBitmap_Destroy", bitmap)
-	return hasText
+	return verdict
 }

@@ -44,15 +44,23 @@ func TestAPageThatHoldsAPictureOfTextIsNamed(t *testing.T) {
 		content string
 		unread  []int
 	}{
-		"scan":         {scan, []int{2}},
-		"stamped scan": {scan + at(50, 20, "Scanned with OfficeScan"), []int{2}},
-		"on its side":  {picture(func(x, y int) int { return strokes(y-200, x) }), []int{2}},
-		"slanting":     {picture(func(x, y int) int { return strokes(x, y+x/40) + random.IntN(12) }), []int{2}},
-		"outlines":     {outlines.String(), []int{2}},
-		"bad font":     {"BT /Unmapped 2 Tf 50 700 Td <" + strings.Repeat("002B0048004F0003", 60) + "> Tj ET", []int{2}},
-		"OCR layer":    {scan + "3 Tr " + column(50, 700, bins...), nil},
-		"blank":        {"", nil},
-		"blank scan":   {picture(func(int, int) int { return 220 + random.IntN(20) }), nil},
+		"scan":                   {scan, []int{2}},
+		"stamped scan":           {scan + at(50, 20, "Scanned with OfficeScan"), []int{2}},
+		"on its side":            {picture(func(x, y int) int { return strokes(y-200, x) }), []int{2}},
+		"slanting":               {picture(func(x, y int) int { return strokes(x, y+x/40) + random.IntN(12) }), []int{2}},
+		"a few words at the top": {picture(func(x, y int) int { return strokes(x, y+160) }), []int{2}},
+		"handwriting": {picture(func(x, y int) int {
+			if x > 50 && x < 500 && y > 100 && y < 300 && math.Abs(float64(y%30)-15-4*math.Sin(float64(x)/4)) < 1.5 {
+				return 30
+			}
+			return 250
+		}), []int{2}},
+		"slide":      {scan + in("F", 30, 50, 500, "Our plans for the year"), nil},
+		"outlines":   {outlines.String(), []int{2}},
+		"bad font":   {"BT /Unmapped 2 Tf 50 700 Td <" + strings.Repeat("002B0048004F0003", 60) + "> Tj ET", []int{2}},
+		"OCR layer":  {scan + "3 Tr " + column(50, 700, bins...), nil},
+		"blank":      {"", nil},
+		"blank scan": {picture(func(int, int) int { return 220 + random.IntN(20) }), nil},
 		"photograph": {picture(func(x, y int) int {
 			return 100 + int(80*math.Sin(float64(x)/30)*math.Cos(float64(y)/20)) + random.IntN(1+y/12)
 		}) + in("F", 30, 50, 500, "Annual review"), nil},

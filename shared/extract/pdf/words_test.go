@@ -15,6 +15,7 @@ func TestAWordComesOutWhole(t *testing.T) {
 		"dotless i":         {shown(`[(na) 27 (\250) 305 (\201ve)] TJ`), "naïve"},
 		"accent by itself":  {shown("(type `ls` or x^2) Tj"), "type `ls` or x^2"},
 		"tracked letters":   {shown("[(O)-400(U)-400(R)-1100(Y)-330(E)-400(A)-400(R)] TJ"), "OUR YEAR"},
+		"widely tracked":    {shown("9 Tc (OUR YEAR) Tj"), "OUR YEAR"},
 		"tracked word":      {shown("[(a very )(g)-300(o)-300(o)-300(d)-300( year indeed)] TJ"), "a very good year indeed"},
 		"typed apart":       {shown("(A N N U A L   R E V I E W) Tj"), "ANNUAL REVIEW"},
 		"list of letters":   {shown("(Choose from A B C D or X Y Z) Tj"), "Choose from A B C D or X Y Z"},

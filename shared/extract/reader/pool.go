@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tidegate/shared/check"
+	"tidegate/shared/extract/pdf"
 	"tidegate/shared/extract/text"
 )
 
@@ -135,7 +136,11 @@ func (p *Pool) prepare(ctx context.Context, reader *process, key string) error {
 		select {
 		case p.coldTurn <- struct{}{}:
 			first = true
-			defer time.AfterFunc(slowStart, p.gettingReady).Stop()
+			patience := slowStart
+			if pdf.IsCached(p.options.CacheDir) {
+				patience *= 4 // a busy machine is no first start
+			}
+			defer time.AfterFunc(patience, p.gettingReady).Stop()
 		case <-p.warm:
 		case <-ctx.Done():
 			return ctx.Err()

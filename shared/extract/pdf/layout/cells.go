@@ -53,7 +53,11 @@ func rowOf(glyphs []Glyph) row {
 	for i := 1; i < len(glyphs); i++ {
 		last, g := &glyphs[i-1], &glyphs[i]
 		if g.Space != NoSpace || g.Tag.Cell != last.Tag.Cell {
-			words = append(words, word{start: i, left: g.Left, gap: gap(last, g) / max(last.Size, g.Size)})
+			width := gap(last, g)
+			if i > 1 && last.Space == NoSpace { // spaced letters have their spacing on both sides of a space
+				width -= 2 * max(0, gap(&glyphs[i-2], last)-0.1*last.Size)
+			}
+			words = append(words, word{start: i, left: g.Left, gap: width / max(last.Size, g.Size)})
 		}
 		words[len(words)-1].right = g.Right
 	}
@@ -73,6 +77,8 @@ func (e edges) begins(r row, n int, nearby []row) bool {
 	switch {
 	case g.Tag.Cell != last.Tag.Cell && g.Tag.Cell != 0 && last.Tag.Cell != 0:
 		return w.gap > 0.1
+	case n == 1 && last.Baseline < g.Baseline+0.1*g.Size && r.isCounted(nearby): // a raised number is a footnote's
+		return true
 	case w.gap < cellGap: // the widest cell of a column may almost touch the next
 		return g.Space == Guessed && e.near(cellLeft, w.left, g) && len(r.like(n, 1.05)) == 0 && !r.isAmidProse(n, nearby)
 	case r.isJustified(n, nearby):

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,7 +43,7 @@ func isLabel(word string) bool { return len(word) < 16 && (isSign(word) || numbe
 func joinLabels(lines []*line) []*line {
 	all, gone := ladderOf(lines), map[*line]bool{}
 	for i, l := range lines {
-		if !isLabel(l.text) && !isDigits(l.text, 2) {
+		if !isLabel(l.text) && !isDigits(l.text, 3) {
 			continue
 		}
 		item := all.after(l, 0.4)
@@ -93,7 +92,7 @@ func markItems(lines []*line) {
 		case !labelled:
 		case c.sign == "":
 			l.opens = l.opens || (afterEnd && i > 0 && items[c] > 1) || (items[c] > 1 && !afterEnd && listedNear(lines, i))
-		case c.sign != "§" && (items[c] > 1 || (afterEnd && c.sign == "o")):
+		case c.sign != "§" && (items[c] > 1 || (c.sign == "o" && (afterEnd || l.left > lines[i-1].left+l.size))):
 			l.text, l.opens = l.text[len(c.sign)+1:], true
 		}
 	}
@@ -122,79 +121,4 @@ func precedes(a, b string) bool {
 
 func isDigits(s string, most int) bool {
 	return s != "" && len(s) <= most && strings.Trim(s, digits) == ""
-}
-
-// withoutLineNumbers drops the numbers in a margin: a column of them that rises evenly, beside sentences that run on.
-func withoutLineNumbers(lines []*line) []*line {
-	all, gone := ladderOf(lines), map[*line]bool{}
-	var columns [][]*line
-	for _, l := range all {
-		if !isDigits(l.text, 5) {
-			continue
-		}
-		i := 0
-		for i < len(columns) && !overlap(columns[i][len(columns[i])-1], l) {
-			i++
-		}
-		switch {
-		case i < len(columns):
-			columns[i] = append(columns[i], l)
-		case i < maxNeighbours:
-			columns = append(columns, []*line{l})
-		}
-	}
-	for _, column := range columns {
-		for _, run := range risingRuns(column) {
-			if !numbersProse(run, all) {
-				continue
-			}
-			for _, l := range run {
-				gone[l] = true
-			}
-		}
-	}
-	return without(lines, gone)
-}
-
-// risingRuns returns the runs of a column that count in ones, fives or tens.
-func risingRuns(column []*line) [][]*line {
-	value := func(i int) int {
-		n, _ := strconv.Atoi(column[i].text) // it is all digits
-		return n
-	}
-	var runs [][]*line
-	for start := 0; start+1 < len(column); {
-		step, end := value(start+1)-value(start), start+1
-		for (step == 1 || step == 5 || step == 10) && end < len(column) && value(end)-value(end-1) == step {
-			end++
-		}
-		if end-start >= 3 || (end-start == 2 && step == 5 && value(start)%5 == 0) {
-			runs = append(runs, column[start:end])
-		}
-		start = end
-	}
-	return runs
-}
-
-// numbersProse reports whether a third of the numbers stand beside the middle of a sentence. Those of a list, a table or
-// a table of contents stand beside beginnings.
-func numbersProse(numbers []*line, all ladder) bool {
-	worded, midSentence := 0, 0
-	for _, n := range numbers {
-		var nearest *line
-		distance := func(l *line) float32 { return max(l.left-n.right, n.left-l.right) }
-		for _, l := range all.between(n.baseline+n.size, n.baseline-n.size) {
-			if l.words() >= 3 && (nearest == nil || distance(l) < distance(nearest)) {
-				nearest = l
-			}
-		}
-		if nearest == nil {
-			continue
-		}
-		worded++
-		if unicode.IsLower(nearest.first()) || nearest.dangles() {
-			midSentence++
-		}
-	}
-	return midSentence >= min(2, len(numbers)-1) && midSentence*3 >= worded
 }

@@ -2,12 +2,9 @@ package layout
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
-	"tidegate/shared/check"
-	"tidegate/shared/english"
 	"tidegate/shared/extract/text"
 )
 
@@ -15,6 +12,7 @@ var (
 	footnoteMark = regexp.MustCompile(`^[\[(]?(\d{1,3}|[*†‡§¶∗]+|[a-z]|[ivx]{2,5})([,–-](\d{1,3}|[*†‡§¶∗]+|[a-z]))*[\]),]?$`)
 	// units are what a raised number is a power of, besides a single letter.
 	units       = text.SetOf("mm cm dm km ft yd mi")
+	tradeMarks  = map[string]rune{"TM": '™', "SM": '℠'}
 	raisedDigit = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
 )
 
@@ -25,33 +23,33 @@ type footnoteMarks map[string]bool
 // began with one. A number's power is written in raised digits, so that 10³ is not 103; 3rd and m2 stay as they are.
 func (m footnoteMarks) remove(glyphs []Glyph, main Style) (kept []Glyph, beganWithMark bool) {
 	isRaised := func(g *Glyph) bool { return g.Size < 0.9*main.Size && g.Baseline > main.Baseline+0.15*main.Size }
-	for i := 0; i < len(glyphs); i++ {
+	kept = glyphs[:0]
+	for i := 0; i < len(glyphs); {
 		end := i
 		for end < len(glyphs) && isRaised(&glyphs[end]) {
 			end++
 		}
 		if end == i {
+			kept, i = append(kept, glyphs[i]), i+1
 			continue
 		}
-		raised, base := letters(glyphs[i:end]), wordBefore(glyphs, i)
+		run := glyphs[i:end]
+		raised, base := letters(run), wordBefore(kept, run[0])
 		switch {
-		case raised == "TM" || raised == "SM":
-			glyphs[i].Rune = map[string]rune{"TM": '™', "SM": '℠'}[raised]
-			glyphs = slices.Delete(glyphs, i+1, end)
+		case tradeMarks[raised] != 0:
+			run = run[:1]
+			run[0].Rune = tradeMarks[raised]
 		case strings.TrimRight(base, digits) != base && !year.MatchString(base):
-			raiseDigits(glyphs[i:end])
-			i = end
-		case endsWithUnit(base), !footnoteMark.MatchString(raised):
-			i = end
-		default:
+			raiseDigits(run)
+		case !endsWithUnit(base) && footnoteMark.MatchString(raised):
 			if end < len(glyphs) && unicode.IsLetter(glyphs[end].Rune) {
 				glyphs[end].Space = Typed
 			}
-			m[raised] = true
-			glyphs, beganWithMark = slices.Delete(glyphs, i, end), beganWithMark || i == 0
+			m[raised], run, beganWithMark = true, nil, beganWithMark || i == 0
 		}
+		kept, i = append(kept, run...), end
 	}
-	return glyphs, beganWithMark
+	return kept, beganWithMark
 }
 
 // noteStart matches the start of a footnote whose own mark is not raised.
@@ -70,13 +68,14 @@ func (m footnoteMarks) openNotes(lines []*line) {
 	}
 }
 
-// wordBefore returns the end of the word that glyphs[i] is attached to.
-func wordBefore(glyphs []Glyph, i int) string {
-	start := i
-	for start > 0 && i-start < 8 && glyphs[start].Space == NoSpace {
+// wordBefore returns the last few letters of the word that next is attached to, which ends glyphs.
+func wordBefore(glyphs []Glyph, next Glyph) string {
+	start := len(glyphs)
+	for start > 0 && len(glyphs)-start < 8 && next.Space == NoSpace {
 		start--
+		next = glyphs[start]
 	}
-	return letters(glyphs[start:i])
+	return letters(glyphs[start:])
 }
 
 var year = regexp.MustCompile(`^\(?(19|20)\d\d$`)
@@ -96,94 +95,4 @@ func raiseDigits(glyphs []Glyph) {
 			g.Rune = '⁻'
 		}
 	}
-}
-
-// leader matches the dots that lead the eye to a page number or a price, or that leave room for an answer. Fewer dots,
-// or a rule, count only before a number that ends the line.
-var leader = regexp.MustCompile(` ?(?:(?:[.·․] ?){5,}|(?:… ?){2,}[. ]*)| ?(?:[._·…-] ?){4,}(\d{1,4})$`)
-
-// splitAtLeaders makes a paragraph of what is on each side of a leader. One inside a sentence is an omission.
-func splitAtLeaders(l *line) []*line {
-	if strings.Count(l.text, ".")+strings.Count(l.text, "_")+strings.Count(l.text, "-") < 4 && !strings.ContainsAny(l.text, "…·․") {
-		return []*line{l}
-	}
-	var lines []*line
-	add := func(words string) {
-		part := *l
-		part.text = strings.TrimSpace(words)
-		if len(lines) > 0 {
-			part.left, part.opens, part.closes = max(l.left, l.right-l.size*float32(len(part.text))/2), true, true
-		}
-		if part.text != "" {
-			lines = append(lines, &part)
-		}
-	}
-	var words strings.Builder
-	from := 0
-	for _, at := range leader.FindAllStringSubmatchIndex(l.text, -1) {
-		words.WriteString(l.text[from:at[0]])
-		from = at[1]
-		if at[2] >= 0 {
-			from = at[2]
-		}
-		rest := line{text: l.text[from:]}
-		next := rest.first()
-		switch {
-		case next == ',':
-			words.WriteString(" " + check.Omitted)
-		case unicode.IsLower(next) && !romanNumber.MatchString(rest.text):
-			words.WriteString(" " + check.Omitted + " ")
-		default:
-			l.closes = true
-			add(words.String())
-			words.Reset()
-		}
-	}
-	add(words.String() + l.text[from:])
-	return lines
-}
-
-// dropCapScale is how many times larger than its text a drop cap is, at least.
-const dropCapScale = 1.7
-
-// joinDropCaps gives each large initial back to the first of the lines that stand beside it.
-func joinDropCaps(lines []*line) []*line {
-	all, gone := ladderOf(lines), map[*line]bool{}
-	for _, initial := range lines {
-		letter := strings.TrimLeft(initial.text, `"“‘'`)
-		if len([]rune(letter)) != 1 || !unicode.IsUpper(initial.last()) {
-			continue
-		}
-		var beside []*line
-		for _, l := range all.between(initial.baseline+0.75*initial.size, initial.baseline-0.1*initial.size) {
-			if initial.size >= dropCapScale*l.size && l.angle == initial.angle && l.left > initial.left && abs(l.left-initial.right) < 1.5*l.size {
-				beside = append(beside, l)
-			}
-		}
-		if len(beside) == 0 {
-			continue
-		}
-		joint, ok := afterInitial(letter, beside)
-		if ok {
-			first := beside[0]
-			first.text, first.left, first.opens = initial.text+joint+first.text, initial.left, true
-			gone[initial] = true
-		}
-	}
-	return without(lines, gone)
-}
-
-// afterInitial returns what stands between a large letter and the first line beside it, if the letter begins that line.
-func afterInitial(letter string, beside []*line) (joint string, begins bool) {
-	first := beside[0]
-	rest := strings.ToLower(first.text[:len(first.text)-len(strings.TrimLeftFunc(first.text, unicode.IsLetter))])
-	joined := english.Known(letter + rest)
-	setOff := len(beside) > 1 && first.left > beside[1].left+0.15*first.size
-	switch {
-	case strings.Contains("AIO", letter) && len(rest) > 1 && isWord(rest, deskWord) && (setOff || !isWord(strings.ToLower(letter)+rest, commonWord)):
-		return " ", !unicode.IsUpper(first.first()) || len(beside) > 1
-	case unicode.IsUpper(first.first()): // small capitals go on with the word; an index's letter does not
-		return "", joined && strings.HasPrefix(first.text, strings.ToUpper(rest))
-	}
-	return "", true
 }

@@ -157,11 +157,12 @@ func closeUp(row []Glyph) {
 // twoWords reports whether the letters before and after the space at i are words only if they are kept apart. The box
 // of an italic letter can overhang a real space.
 func twoWords(row []Glyph, i int) bool {
+	const longest = 30
 	start, end := i-1, i+1
-	for start > 0 && row[start].Space == NoSpace && unicode.IsLetter(row[start-1].Rune) {
+	for start > max(0, i-longest) && row[start].Space == NoSpace && unicode.IsLetter(row[start-1].Rune) {
 		start--
 	}
-	for end < len(row) && row[end].Space == NoSpace && unicode.IsLetter(row[end].Rune) {
+	for end < min(len(row), i+longest) && row[end].Space == NoSpace && unicode.IsLetter(row[end].Rune) {
 		end++
 	}
 	left, right := letters(row[start:i]), letters(row[i:end])

@@ -37,13 +37,29 @@ func Paper(picture *image.Gray) color.Gray {
 
 // HasText reports whether a page shows lines of print, upright or on their side. Its margins do not count.
 func HasText(page *image.Gray) bool {
-	trimmed, margin := page.Rect, int(float64(page.Rect.Dy())*Margin)
-	trimmed.Min.Y, trimmed.Max.Y = trimmed.Min.Y+margin, trimmed.Max.Y-margin
-	picture := page.SubImage(trimmed).(*image.Gray)
+	body, margin := page.Rect, int(float64(page.Rect.Dy())*Margin)
+	body.Min.Y, body.Max.Y = body.Min.Y+margin, body.Max.Y-margin
+	return slices.ContainsFunc(views(page.SubImage(body).(*image.Gray)), func(v view) bool { return v.pieces() >= minPieces })
+}
+
+// IsWrittenSheet reports whether a page is mostly light paper, with a few words anywhere on it, or several lines of
+// something, such as handwriting.
+func IsWrittenSheet(page *image.Gray) bool {
+	paper, inked := Paper(page).Y, 0
+	for _, shade := range page.Pix {
+		if int(shade)+contrast < int(paper) {
+			inked++
+		}
+	}
+	const fewPieces, severalLines = 2, 4
+	return paper > 160 && inked*4 < len(page.Pix) &&
+		slices.ContainsFunc(views(page), func(v view) bool { return v.pieces() >= fewPieces || v.mostLines(paper) >= severalLines })
+}
+
+// views returns the picture upright and on its side.
+func views(picture *image.Gray) []view {
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
-	upright := view{picture.Pix, width, height, 1, picture.Stride}
-	onItsSide := view{picture.Pix, height, width, picture.Stride, 1}
-	return upright.pieces() >= minPieces || onItsSide.pieces() >= minPieces
+	return []view{{picture.Pix, width, height, 1, picture.Stride}, {picture.Pix, height, width, picture.Stride, 1}}
 }
 
 // A view reads pixels in rows or in columns. The steps are the distances in pix between neighbours.
@@ -71,6 +87,32 @@ func (v view) pieces() int {
 		}
 	}
 	return pieces
+}
+
+// mostLines returns the greatest number of low bands of ink in any one strip.
+func (v view) mostLines(paper uint8) int {
+	most := 0
+	for left := 0; left+stripWidth <= v.width; left += stripWidth {
+		lines, height := 0, 0
+		for y := range v.height {
+			inked := 0
+			for x := left; x < left+stripWidth; x++ {
+				if v.pix[x*v.stepAlong+y*v.stepDown] < paper-contrast {
+					inked++
+				}
+			}
+			if inked >= stripWidth/10 {
+				height++
+				continue
+			}
+			if height >= minHeight && height <= maxHeight {
+				lines++
+			}
+			height = 0
+		}
+		most = max(most, lines)
+	}
+	return most
 }
 
 // edges counts how often one row of a strip turns from light to dark or back.
