@@ -122,7 +122,7 @@ func (c runCommand) seed(ctx context.Context, in *installation) (*report.Baselin
 	case baseline.Simulated != in.simulated:
 		return nil, fmt.Errorf("%s cannot be the baseline: simulated and real results are never mixed", c.Baseline)
 	}
-	return baseline, publish.Seed(ctx, in.Ledger, in.Data, baseline)
+	return baseline, publish.Seed(ctx, in.Ledger, in.Data, in.Config, baseline)
 }
 
 // work does the run, and returns why it could not do all of it, if it could not.

@@ -23,7 +23,8 @@ type Baseline struct {
 	Documents map[string]Earlier
 	// Websites holds each section's readings, the oldest first.
 	Websites map[check.Section][]check.Reading
-	Trend    []Totals
+	// Past holds the trends and the months.
+	Past Past
 
 	// keys lists the documents that have each content. It goes by the text where the report has no hash of the file.
 	keys map[string][]string
@@ -103,7 +104,7 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 	}
 
 	b := &Baseline{
-		Simulated: file.Simulated, Trend: file.Summary.Trend,
+		Simulated: file.Simulated, Past: file.Summary.Past(),
 		Documents: map[string]Earlier{}, Websites: map[check.Section][]check.Reading{}, keys: map[string][]string{},
 	}
 	for _, d := range file.Documents {
@@ -112,7 +113,7 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 		}
 		for _, c := range d.Checks {
 			if !validHash.MatchString(c.Hash) {
-				return nil, fmt.Errorf(notReport+": the hash of %q is %q", check.Line(d.Key, maxText), check.Line(c.Hash, maxText))
+				return nil, fmt.Errorf(notReport+": the hash of %q is %q", check.Line(d.Key, MaxText), check.Line(c.Hash, MaxText))
 			}
 		}
 		b.Documents[d.Key] = Earlier{d.Status, d.Reason, d.ContentHash, d.results(), d.History}

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers"
 )
 
 const (
@@ -37,12 +38,26 @@ const (
 	colCheckedAt
 	colNote
 	colPage
+	colOwner
+	colChecker
+	colText
+	colSuggestion
+	colLine
+	colColumn
+	colPageNumber
+	colHeading
+	colCount
+	colStandards
+	colWhatToDo
+	colUnreadPages
 	colScores
 )
 
 var columnNames = [colScores]string{
 	"type", "name", "status", "reason", "open_findings", "new_findings", "fixed_findings",
 	"change", "severity", "rule", "message", "excerpt", "checked_at", "note", "page",
+	"owner", "checker", "text", "suggestion", "line", "column", "page_number", "heading", "count", "standards",
+	"what_to_do", "unread_pages",
 }
 
 type sheet struct {
@@ -57,11 +72,11 @@ func NewCSV(w io.Writer, s Summary, links Links) (Encoder, error) {
 	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return nil, err
 	}
-	sh := &sheet{w: csv.NewWriter(w), scores: scoreNames(s.AverageScores), pages: cmp.Or(links.Absolute, links.Relative), simulated: s.Simulated}
+	sh := &sheet{w: csv.NewWriter(w), scores: ScoreNames(s.AverageScores), pages: cmp.Or(links.Absolute, links.Relative), simulated: s.Simulated}
 	sh.w.UseCRLF = true
 	for _, site := range s.Sites {
-		for _, name := range scoreNames(site.Scores) {
-			if len(sh.scores) < 2*maxScores && !slices.Contains(sh.scores, name) {
+		for _, name := range ScoreNames(site.Scores) {
+			if len(sh.scores) < 2*MaxScores && !slices.Contains(sh.scores, name) {
 				sh.scores = append(sh.scores, name)
 			}
 		}
@@ -71,11 +86,15 @@ func NewCSV(w io.Writer, s Summary, links Links) (Encoder, error) {
 		names = append(names, cell("score:"+name), cell("score_change:"+name))
 	}
 	rows := [][]string{names}
-	if s.Assessed() == 0 {
+	if s.Assessed()+s.Findings.Open == 0 {
 		rows = append(rows, sh.row("notice", s.Verdict(), ""))
 	}
 	for _, site := range s.Sites {
 		row := sh.row("website", site.Title(), site.Status, fmt.Sprintf("website %d, section %d", site.ID, site.Section))
+		if site.Status == check.StatusError {
+			row[colWhatToDo] = cell(Advice(site.Status))
+		}
+		row[colPage] = sh.pages + WebsitePage(site)
 		sh.fill(row, site.Reason, site.CheckedAt, site.Scores, site.ScoreChanges)
 		rows = append(rows, row)
 	}
@@ -88,11 +107,13 @@ func (sh *sheet) Encode(d Document) error {
 		firstCheck = "first check"
 	}
 	if d.PaidTwice {
-		paidTwice = paidTwiceNote
+		paidTwice = PaidTwiceNote
 	}
 	row := sh.row("document", d.Key, d.Status, firstCheck, d.Retest.String(), paidTwice)
 	sh.fill(row, d.Reason, d.CheckedAt, d.Scores, d.ScoreChanges)
-	if row[colPage] = sh.pages + d.Page; assessed(d.Status) {
+	row[colPage], row[colOwner] = sh.pages+d.Page, cell(d.Owner)
+	row[colWhatToDo], row[colUnreadPages] = cell(Advice(d.Status)), numbers(d.UnreadPages)
+	if assessed(d.Status) || len(d.Findings) > 0 {
 		counts := d.Tally()
 		row[colOpen], row[colNew], row[colFixed] = strconv.Itoa(counts.Open), strconv.Itoa(counts.New), strconv.Itoa(counts.Fixed)
 	}
@@ -100,12 +121,40 @@ func (sh *sheet) Encode(d Document) error {
 
 	row = sh.row("finding", d.Key, d.Status, firstCheck)
 	for _, f := range d.Findings {
-		row[colChange], row[colSeverity], row[colRule] = string(f.Change), cell(f.Severity), cell(f.Rule)
-		row[colMessage], row[colExcerpt] = cell(f.Message), cell(f.Excerpt)
-		err = cmp.Or(err, sh.w.Write(row))
+		row[colChange] = string(f.Change)
+		err = cmp.Or(err, sh.writeFinding(row, d, f.Finding))
+	}
+	row = sh.row("last_finding", d.Key, d.Status, "from its last result")
+	sh.fill(row, "", d.LastCheckedAt, nil, nil)
+	for _, f := range d.LastFindings {
+		err = cmp.Or(err, sh.writeFinding(row, d, f))
 	}
 	return err
 }
+
+func (sh *sheet) writeFinding(row []string, d Document, f check.Finding) error {
+	row[colOwner], row[colChecker], row[colSeverity], row[colRule] = cell(d.Owner), cell(f.Checker), cell(f.Severity), cell(f.Rule)
+	row[colMessage], row[colExcerpt], row[colText] = cell(f.Message), cell(f.Excerpt), cell(f.Text)
+	row[colSuggestion], row[colStandards] = cell(strings.Join(f.Suggestions, " | ")), cell(strings.Join(f.Standards, ", "))
+	at := f.Location
+	row[colLine], row[colColumn], row[colPageNumber], row[colHeading] = known(at.Line), known(at.Column), known(at.Page), cell(at.Heading)
+	row[colCount] = strconv.Itoa(max(f.Count, 1))
+	rule, _ := checkers.Rule(f.Checker, f.Rule)
+	format, _ := check.FormatOf(d.Key)
+	row[colWhatToDo] = cell(rule.Fix(format))
+	return sh.w.Write(row)
+}
+
+// known writes a number that counts from 1, and nothing for 0.
+func known(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+// numbers parts numbers with spaces, since a spreadsheet would take "2-5" for a date.
+func numbers(all []int) string { return cell(strings.Trim(fmt.Sprint(all), "[]")) }
 
 func (sh *sheet) Close() error {
 	sh.w.Flush()
@@ -141,6 +190,9 @@ var afterSemicolon = strings.NewReplacer(";=", "; =", ";+", "; +", ";-", "; -", 
 
 // cell returns anyone's text as a cell that no spreadsheet takes for a formula.
 func cell(text string) string {
+	if text == "" {
+		return ""
+	}
 	if text = check.Line(text, maxCell); strings.Contains(text, ";") {
 		text = afterSemicolon.Replace(text)
 	}

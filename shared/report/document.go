@@ -1,18 +1,12 @@
 // Package report turns results into what people read: it compares findings, applies thresholds and ignore rules, and
-// renders HTML, CSV, JSON and notifications. It does no I/O of its own, and holds only totals and short lists in
+// sums them up as CSV, JSON and notifications. It does no I/O of its own, and holds only totals and short lists in
 // memory however many documents pass through it.
 package report
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"path"
-	"regexp"
-	"strings"
+	"slices"
 	"time"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"tidegate/shared/check"
 )
@@ -71,6 +65,14 @@ type Document struct {
 	Ignored  []check.Finding `json:"ignored,omitempty"`
 	// LastFindings are what the checks that are pending or in error found when they last had a result.
 	LastFindings []check.Finding `json:"last_findings,omitempty"`
+	// LastScores and LastCheckedAt go with them. None of the three counts in any total.
+	LastScores    check.Scores `json:"last_scores,omitempty"`
+	LastCheckedAt time.Time    `json:"last_checked_at,omitzero"`
+
+	// Simulated means that a result came from the sandbox.
+	Simulated bool `json:"simulated,omitempty"`
+	// Months holds what has been found and fixed in it.
+	Months Months `json:"-"`
 }
 
 // Check is how one checker stands with a document.
@@ -152,35 +154,6 @@ func (c *FindingCounts) add(more FindingCounts) {
 	c.Ignored += more.Ignored
 }
 
-// PagesFolder holds the documents' pages, beside report.html.
-const PagesFolder = "report-pages/"
-
-// PagePath returns the address of a document's page, relative to report.html. It depends on the key alone, needs no
-// escaping, and is a valid name of its own on every file system.
-func PagePath(key string) string {
-	name := strings.ToLower(norm.NFD.String(path.Base(key)))
-	slug := strings.Join(strings.FieldsFunc(strings.Map(dropAccent, name), notSlug), "-")
-	if slug = strings.Trim(slug[:min(len(slug), 40)], "-"); slug == "" {
-		slug = "document"
-	}
-	sum := sha256.Sum256([]byte(key))
-	return fmt.Sprintf("%s%s-%x.html", PagesFolder, slug, sum[:10])
-}
-
-func dropAccent(r rune) rune {
-	if unicode.IsMark(r) {
-		return -1
-	}
-	return r
-}
-
-func notSlug(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
-
-var pagePath = regexp.MustCompile(`^` + PagesFolder + `[a-z0-9-]+-[0-9a-f]{20}\.html$`)
-
-// IsPage reports whether PagePath could have returned a path.
-func IsPage(path string) bool { return pagePath.MatchString(path) }
-
 // Website is one section of a website as a report shows it.
 type Website struct {
 	ID      int          `json:"id"`
@@ -208,6 +181,11 @@ func (w Website) Title() string {
 		title += fmt.Sprintf(", section %d", w.Section)
 	}
 	return title
+}
+
+// Simulated reports whether any of its readings came from the sandbox.
+func (w Website) Simulated() bool {
+	return slices.ContainsFunc(w.History, func(r check.Reading) bool { return r.Simulated })
 }
 
 // assessed reports whether a status comes with a result.

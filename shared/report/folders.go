@@ -2,72 +2,97 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
+
+	"tidegate/shared/check"
 )
 
 // folderDepth is how many levels of folders are rolled up.
 const folderDepth = 2
 
-// folder is the roll-up of everything under a prefix. The one with no Prefix holds the documents that are in no folder.
-type folder struct {
-	Prefix                        string
-	Documents, Assessed, Troubled int
+// Folder is the roll-up of everything under a prefix. The one with no Prefix holds the documents that are in no folder.
+type Folder struct {
+	Prefix    string   `json:"-"`
+	Documents int      `json:"documents"`
+	Troubled  int      `json:"troubled,omitempty"`
+	Scores    Averages `json:"scores,omitempty"`
 	FindingCounts
-	averages averages
 }
 
-func (f *folder) add(e entry) {
-	if f.Documents++; f.averages == nil {
-		f.averages = averages{}
-	}
-	if assessed(e.Status) {
-		f.Assessed++
-	}
-	if e.Troubled {
-		f.Troubled++
-	}
-	f.FindingCounts.add(e.FindingCounts)
-	f.averages.add(e.Scores)
-}
-
-// folders rolls up documents that come in key order. A folder's documents are then adjacent, so only one folder of
-// each level is open at a time, and of those that have closed only the worst are kept.
+// folders rolls up a run of documents that are next to each other in the order of keys.
 type folders struct {
-	open  [folderDepth + 1]folder // by depth
-	worst top[folder]
-	count int
+	ByPrefix map[string]Folder `json:"by_prefix"`
+	// Cut means that some folders were left out.
+	Cut bool `json:"cut,omitempty"`
+
+	first, last string // keys
 }
 
-func (f *folders) add(e entry) {
-	parts := strings.SplitAfterN(e.Key, "/", folderDepth+1)
+// prefixes returns the folders that a key is rolled up in.
+func prefixes(key string) []string {
+	parts := strings.SplitAfterN(strings.ToValidUTF8(key, "\uFFFD"), "/", folderDepth+1)
 	if len(parts) == 1 {
-		f.open[0].add(e)
+		return []string{""}
 	}
+	var all []string
 	for depth := 1; depth < len(parts); depth++ {
-		if prefix := strings.Join(parts[:depth], ""); f.open[depth].Prefix != prefix {
-			f.close(depth)
-			f.open[depth].Prefix = prefix
+		all = append(all, strings.Join(parts[:depth], ""))
+	}
+	return all
+}
+
+func (fs *folders) add(e Entry, scores check.Scores) {
+	one := Folder{Documents: 1, FindingCounts: e.FindingCounts}
+	one.Scores.add(scores)
+	if e.Troubled {
+		one.Troubled = 1
+	}
+	for _, prefix := range prefixes(e.Key) {
+		fs.addTo(prefix, one)
+	}
+	fs.first, fs.last = cmp.Or(fs.first, e.Key), e.Key
+}
+
+func (fs *folders) addTo(prefix string, more Folder) {
+	f := fs.ByPrefix[prefix]
+	f.Prefix = prefix
+	f.Documents += more.Documents
+	f.Troubled += more.Troubled
+	f.FindingCounts.add(more.FindingCounts)
+	f.Scores.merge(more.Scores)
+	fs.ByPrefix[prefix] = f
+}
+
+func (fs *folders) merge(more folders) {
+	fs.Cut = fs.Cut || more.Cut
+	for prefix, f := range more.ByPrefix {
+		fs.addTo(prefix, f)
+	}
+}
+
+// pack keeps the worst folders, and those that may go on in the runs before and after this one. Any other lies wholly
+// in this run, so it cannot be among the worst of all.
+func (fs *folders) pack() {
+	unfinished := slices.Concat([]string{""}, prefixes(fs.first), prefixes(fs.last))
+	for i, f := range fs.worstFirst() {
+		if fs.first != "" && i >= listedFolders && !slices.Contains(unfinished, f.Prefix) {
+			delete(fs.ByPrefix, f.Prefix)
+			fs.Cut = true
 		}
-		f.open[depth].add(e)
 	}
 }
 
-func (f *folders) close(depth int) {
-	if f.open[depth].Documents > 0 {
-		f.count++
-		f.worst.offer(f.open[depth], listedFolders, func(a, b folder) int {
-			return cmp.Or(b.Troubled-a.Troubled, b.Open-a.Open, strings.Compare(a.Prefix, b.Prefix))
-		})
-	}
-	f.open[depth] = folder{}
+func (fs *folders) worstFirst() []Folder {
+	return slices.SortedFunc(maps.Values(fs.ByPrefix), func(a, b Folder) int {
+		return cmp.Or(b.Troubled-a.Troubled, b.Open-a.Open, strings.Compare(a.Prefix, b.Prefix))
+	})
 }
 
-// list returns the worst folders by name, and how many there are in all.
-func (f *folders) list() ([]folder, int) {
-	for depth := range f.open {
-		f.close(depth)
-	}
-	slices.SortFunc(f.worst, func(a, b folder) int { return strings.Compare(a.Prefix, b.Prefix) })
-	return f.worst, f.count
+// list returns the worst folders by name, and whether there are more.
+func (fs *folders) list() ([]Folder, bool) {
+	worst := fs.worstFirst()[:min(len(fs.ByPrefix), listedFolders)]
+	slices.SortFunc(worst, func(a, b Folder) int { return strings.Compare(a.Prefix, b.Prefix) })
+	return worst, fs.Cut || len(fs.ByPrefix) > listedFolders
 }

@@ -185,6 +185,24 @@ func (r ignoreRule) serves(d Document) bool {
 	return slices.ContainsFunc(d.Ignored, func(f check.Finding) bool { return r.hides(f) && r.covers(d, f.Checker) })
 }
 
+// Used returns the places in the configuration of the rules that have matched, for Include to take.
+func (u *IgnoreUse) Used() []int {
+	var places []int
+	for i, used := range u.used {
+		if used {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// Include notes the rules that have matched in other documents.
+func (u *IgnoreUse) Include(places []int) {
+	for i := range u.used {
+		u.used[i] = u.used[i] || slices.Contains(places, i)
+	}
+}
+
 // Notices returns a sentence for each rule that matched nothing in the documents that were added.
 func (u *IgnoreUse) Notices() []string {
 	var notices []string

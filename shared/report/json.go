@@ -2,25 +2,16 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
+	"iter"
+	"slices"
 	"time"
-
-	"tidegate/shared/check"
 )
 
 // Version is the version of report.json. Adding a field does not change it.
 const Version = 1
-
-// The names of a report's files, relative to its folder.
-const (
-	HTMLFile = "report.html"
-	CSVFile  = "report.csv"
-	JSONFile = "report.json"
-	// SearchFile lists every document, for a first page that does not.
-	SearchFile = PagesFolder + "search.js"
-)
 
 // Links says where the folder with the latest report, and so with the documents' pages, is. Each ends in a slash.
 type Links struct {
@@ -38,37 +29,6 @@ type Encoder interface {
 	Close() error
 }
 
-// list writes JSON values, one a line, between a head and a tail.
-type list[T any] struct {
-	w         *bufio.Writer
-	item      func(Document) T
-	separator string
-	tail      string
-}
-
-func newList[T any](w io.Writer, head, tail string, item func(Document) T) *list[T] {
-	return &list[T]{w: bufio.NewWriter(w), item: item, separator: head + "\n", tail: "\n" + tail}
-}
-
-func (l *list[T]) Encode(d Document) error {
-	line, err := json.Marshal(l.item(d))
-	if err != nil {
-		return err
-	}
-	_, _ = l.w.WriteString(l.separator) // a bufio.Writer repeats its first error
-	l.separator = ",\n"
-	_, err = l.w.Write(line)
-	return err
-}
-
-func (l *list[T]) Close() error {
-	if l.separator != ",\n" {
-		l.tail = l.separator + l.tail
-	}
-	_, err := l.w.WriteString(l.tail)
-	return errors.Join(err, l.w.Flush())
-}
-
 // header is report.json without its documents.
 type header struct {
 	Version   int       `json:"version"`
@@ -80,24 +40,72 @@ type header struct {
 	Websites  []Website `json:"websites"`
 }
 
+// jsonFile writes report.json with one document a line.
+type jsonFile struct {
+	w         *bufio.Writer // it repeats its first error
+	links     Links
+	separator string
+}
+
 // NewJSON begins report.json.
 func NewJSON(w io.Writer, s Summary, links Links) (Encoder, error) {
+	s.Owners = slices.Clone(s.Owners)
+	for i, o := range s.Owners {
+		s.Owners[i].Page, s.Owners[i].CSV = links.Relative+o.Page, links.Relative+o.CSV
+	}
 	head, err := json.Marshal(header{
 		Version, s.Generated, s.Simulated, s.Scan, append([]string{}, s.Notices...), s, append([]Website{}, s.Sites...),
 	})
 	if err != nil {
 		return nil, err
 	}
-	return newList(w, string(head[:len(head)-1])+`,"documents":[`, "]}\n", func(d Document) Document {
-		d.Page = links.Relative + d.Page
-		return d
-	}), nil
+	file := &jsonFile{w: bufio.NewWriter(w), links: links, separator: "\n"}
+	_, err = file.w.WriteString(string(head[:len(head)-1]) + `,"documents":[`)
+	return file, err
 }
 
-// NewSearch begins SearchFile. It is a script because a page that is opened from a disk can load nothing else.
-func NewSearch(w io.Writer) Encoder {
-	return newList(w, "window.tidegateDocuments=[", "];\n", func(d Document) [4]string {
-		e := newEntry(d)
-		return [...]string{check.Line(d.Key, maxKey), d.Page, string(d.Status), e.Tags()}
-	})
+func (f *jsonFile) Encode(d Document) error {
+	d.Page = f.links.Relative + d.Page
+	line, err := json.Marshal(d)
+	if err != nil {
+		return err
+	}
+	_, _ = f.w.WriteString(f.separator)
+	f.separator = ",\n"
+	_, err = f.w.Write(line)
+	return err
+}
+
+func (f *jsonFile) Close() error {
+	_, _ = f.w.WriteString("\n]}\n")
+	return f.w.Flush()
+}
+
+// ReadJSON yields the documents of a report.json just as NewJSON wrote it, one at a time. It first sets s to what the
+// file has of the summary.
+func ReadJSON(r io.Reader, s *Summary) iter.Seq2[Document, error] {
+	return func(yield func(Document, error) bool) {
+		lines := bufio.NewReader(r)
+		var h header
+		line, err := lines.ReadBytes('\n')
+		if err == nil {
+			err = json.Unmarshal(append(line, "]}"...), &h)
+		}
+		*s = h.Summary
+		s.Generated, s.Simulated, s.Scan, s.Notices, s.Sites = h.Generated, h.Simulated, h.Scan, h.Notices, h.Websites
+		for err == nil {
+			line, err = lines.ReadBytes('\n')
+			if err != nil {
+				break
+			} else if line[0] == ']' {
+				return
+			}
+			var d Document
+			err = json.Unmarshal(bytes.TrimRight(line, ",\n"), &d)
+			if err == nil && !yield(d, nil) {
+				return
+			}
+		}
+		yield(Document{}, err)
+	}
 }

@@ -41,20 +41,6 @@ func encode(t *testing.T, begin func(io.Writer, report.Summary, report.Links) (r
 	return out.String()
 }
 
-func overview(t *testing.T, docs []report.Document, sites ...report.Website) string {
-	t.Helper()
-	var out bytes.Buffer
-	require.NoError(t, report.WriteHTML(&out, summarize(docs, sites...), report.Links{}))
-	return out.String()
-}
-
-func page(t *testing.T, d report.Document) string {
-	t.Helper()
-	var out bytes.Buffer
-	require.NoError(t, report.WritePage(&out, d, false))
-	return out.String()
-}
-
 // everywhere returns a document and a website that have a text in every field that holds one.
 func everywhere(text string) ([]report.Document, report.Website) {
 	scores := check.Scores{"score": new(-3.0), text: new(1.0)}
@@ -81,8 +67,8 @@ func TestTextStaysTextInTheSpreadsheetAndNumbersStayNumbers(t *testing.T) {
 			}
 		}
 		assert.Equal(t, 9, quoted, "%q", text)
-		assert.Equal(t, []string{"score:score", "score_change:score"}, rows[0][15:17])
-		assert.Equal(t, []string{"-3", "-4"}, rows[2][15:17])
+		assert.Equal(t, []string{"score:score", "score_change:score"}, rows[0][27:29])
+		assert.Equal(t, []string{"-3", "-4"}, rows[2][27:29])
 	}
 }
 
@@ -97,18 +83,8 @@ func TestTheSpreadsheetOpensInExcel(t *testing.T) {
 	assert.Less(t, 2*strings.Count(sheet, "😀"), 32_767)
 }
 
-func TestTextStaysTextInPagesAndMessages(t *testing.T) {
+func TestTextStaysTextInMessages(t *testing.T) {
 	docs, site := everywhere("\"><script>alert(1)</script>\x1b[2J\u202e")
-	var search bytes.Buffer
-	encoder := report.NewSearch(&search)
-	require.NoError(t, encoder.Encode(docs[0]))
-	require.NoError(t, encoder.Close())
-	for _, text := range []string{overview(t, docs, site), page(t, docs[0]), search.String()} {
-		assert.Contains(t, text, "alert(1)")
-		assert.NotContains(t, text, "<script>alert")
-		assert.False(t, strings.ContainsAny(text, "\x1b\u202e"))
-	}
-
 	var digest report.Digest
 	digest.AddDocument(docs[0])
 	digest.AddWebsite(site, result(1).Scores, site.Scores)
@@ -142,7 +118,6 @@ func TestAnyNameMakesAMessageThatSNSAccepts(t *testing.T) {
 
 func TestNothingCheckedIsNeverAPass(t *testing.T) {
 	for _, docs := range [][]report.Document{nil, {report.NewDocument("pending.md")}} {
-		assert.Contains(t, overview(t, docs), `<h1 class="verdict wait">Nothing checked</h1>`)
 		assert.Contains(t, encode(t, report.NewCSV, docs), "notice,Nothing checked")
 		assert.Contains(t, new(report.Digest).Message(summarize(docs), "", "").Subject, "Nothing checked")
 	}
@@ -163,57 +138,6 @@ func TestEveryKeyHasASafePageOfItsOwn(t *testing.T) {
 		seen[path] = true
 	}
 	assert.Equal(t, "report-pages/resume-guidance-html-65eac413a5949070a6ca.html", report.PagePath("public/résumé-guidance.html"), "links that people have kept must last")
-}
-
-func TestAPageShowsFindingsInContext(t *testing.T) {
-	html := page(t, assess(report.Rules{}, "a.pdf", result(1, check.Finding{Message: `"the" is repeated.`, Excerpt: "Other than the the rest"}), result(3, typo("teh"))))
-	assert.Contains(t, html, "Other than <mark>the</mark> the rest")
-	assert.Contains(t, html, "Since the previous check: 1 new, 1 fixed.")
-	assert.Contains(t, html, "−2")
-	assert.Contains(t, html, "no verdict on the accessibility of a PDF")
-}
-
-func TestTheFirstPageStaysUnderTwoMegabytesWhateverItLists(t *testing.T) {
-	swells := strings.Repeat(`"`, 1000)
-	var docs []report.Document
-	var sites []report.Website
-	for i := range 600 {
-		d, site := everywhere(fmt.Sprintf("%04d%s/a", i, swells))
-		docs, sites = append(docs, d...), append(sites, site)
-	}
-	assert.Less(t, len(overview(t, docs, sites...)), 2_000_000)
-}
-
-func TestTheFirstPagePutsTheWorstFirstAndRollsUpFolders(t *testing.T) {
-	unreadable := report.NewDocument("b/z.pdf")
-	unreadable.Status = check.StatusUnreadable
-	html := overview(t, []report.Document{
-		assess(report.Rules{}, "a/clean.md", result(100), nil),
-		assess(report.Rules{}, "a/x/many.md", result(50, typo("teh"), typo("teh"), typo("wich")), nil),
-		report.NewDocument("b/pending.md"),
-		assess(report.Rules{}, "b/regressed.md", result(90, typo("teh")), result(100)),
-		unreadable,
-	})
-	_, documents, _ := strings.Cut(html, `id="documents"`)
-	assert.Regexp(t, `(?s)z\.pdf.*regressed\.md.*many\.md.*clean\.md.*pending\.md`, documents)
-	assert.Contains(t, html, "<b>3 of 5</b> documents")
-	assert.Regexp(t, `>a/</a></th>\s.*2 of 2.*\s.*<b>75</b>.*>3<`, html)
-	assert.Regexp(t, `>b/</a></th>\s.*1 of 3.*>1<.*\s.*1 new`, html)
-	assert.Regexp(t, `teh.*"Times">3<.*"Documents">2<.*\s.*wich`, html)
-}
-
-func TestTheMostFrequentFindingSurvivesAFloodOfRareOnes(t *testing.T) {
-	var docs []report.Document
-	for i := range 50 {
-		findings := list(typo("teh"))
-		for j := range 500 {
-			findings = append(findings, check.Finding{Message: fmt.Sprintf("%c%c", 0x4e00+i, 0x4e00+j)})
-		}
-		docs = append(docs, assess(report.Rules{}, fmt.Sprintf("%02d.md", i), result(1, findings...), nil))
-	}
-	html := overview(t, docs)
-	assert.Regexp(t, `teh.*"Times">50<`, html)
-	assert.Contains(t, html, "these counts may be low")
 }
 
 func TestABaselineIsWholeHoweverItWasSaved(t *testing.T) {

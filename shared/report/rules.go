@@ -147,7 +147,7 @@ func UnreadNote(unread []int) string {
 		pages = append(pages, strconv.Itoa(page))
 	}
 	if n > most {
-		pages = append(pages, comma(n-most)+" more")
+		pages = append(pages, Comma(n-most)+" more")
 	}
 	if n == 1 {
 		return fmt.Sprintf("page %s holds a picture of text, which was not read", pages[0])

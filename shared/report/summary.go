@@ -19,21 +19,43 @@ type Summary struct {
 	Notices []string  `json:"-"`
 	Sites   []Website `json:"-"`
 
-	Documents Counts        `json:"documents"`
-	Websites  Counts        `json:"websites"`
-	Findings  FindingCounts `json:"findings"`
-	// FirstChecks counts the documents that have a result and no previous one.
-	FirstChecks    int `json:"first_checks"`
-	RetestsPending int `json:"retests_pending"`
-	RetestErrors   int `json:"retest_errors"`
+	Standing
+	Websites Counts `json:"websites"`
 	// Listing is StatusPending while the websites have yet to be listed, and StatusError if that failed.
-	Listing check.Status `json:"listing,omitempty"`
+	Listing  check.Status `json:"listing,omitempty"`
+	Spending Spending     `json:"spending"`
 
+	Owners []Owner `json:"owners,omitempty"`
+	// Unowned is the documents that belong to none of the Owners, if there are any owners.
+	Unowned Standing `json:"-"`
+	// Folders are those with the most to put right, and MoreFolders says whether there are others.
+	Folders     []Folder `json:"-"`
+	MoreFolders bool     `json:"-"`
+}
+
+// Standing is how a set of documents stands: all of them, or one owner's.
+type Standing struct {
+	Figures
 	AverageScores check.Scores `json:"average_scores"`
-	Spending      Spending     `json:"spending"`
 	Trend         []Totals     `json:"trend,omitempty"`
 
-	highlights
+	Highlights `json:"-"`
+	// Rules has the gravest first, and Frequent the commonest.
+	Rules    []RuleCount `json:"-"`
+	Frequent []Frequent  `json:"-"`
+}
+
+// Owner is one owner's part of a summary. Page and CSV are relative to report.html.
+type Owner struct {
+	Name string `json:"name"`
+	Page string `json:"page"`
+	CSV  string `json:"csv"`
+	Standing
+}
+
+// Of returns the summary of one owner's documents alone.
+func (s Summary) Of(o Owner) Summary {
+	return Summary{Generated: s.Generated, Simulated: s.Simulated, Standing: o.Standing}
 }
 
 // Counts holds how many documents or websites have each status.
@@ -76,7 +98,7 @@ func (c Counts) String() string {
 	var parts []string
 	for _, s := range statuses {
 		if c[s] > 0 {
-			parts = append(parts, fmt.Sprintf("%s %s", comma(c[s]), s))
+			parts = append(parts, fmt.Sprintf("%s %s", Comma(c[s]), s))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -88,25 +110,8 @@ type Spending struct {
 	ThisMonth int            `json:"this_month"`
 	Daily     setting.Budget `json:"-"`
 	Monthly   setting.Budget `json:"-"`
-}
-
-// Totals is how all the documents stood at the last report of a day.
-type Totals struct {
-	At            time.Time    `json:"at"`
-	Assessed      int          `json:"assessed"`
-	OpenFindings  int          `json:"open_findings"`
-	AverageScores check.Scores `json:"average_scores"`
-}
-
-const trendDays = 90
-
-// ExtendTrend makes the summary's trend an earlier one, with this report's totals as those of its day.
-func (s *Summary) ExtendTrend(earlier []Totals) {
-	s.Trend = slices.DeleteFunc(slices.Clone(earlier), func(t Totals) bool { return day(t.At) == day(s.Generated) })
-	if n := s.Documents.Assessed(); n > 0 {
-		s.Trend = append(s.Trend, Totals{s.Generated, n, s.Findings.Open, s.AverageScores})
-	}
-	s.Trend = s.Trend[max(len(s.Trend)-trendDays, 0):]
+	// Metered means that a vendor that charges is in use.
+	Metered bool `json:"-"`
 }
 
 // Assessed returns how many documents and websites have a result. A report with none is no pass.
@@ -115,7 +120,7 @@ func (s Summary) Assessed() int { return s.Documents.Assessed() + s.Websites.Ass
 // Problems returns how many things need attention: documents and websites that are failed, unreadable or in error,
 // retests that could not be requested, and a listing of the websites that failed.
 func (s Summary) Problems() int {
-	return s.Documents.Troubled() + s.Websites.Troubled() + s.RetestErrors + s.unlisted(check.StatusError)
+	return s.Troubled + s.Websites.Troubled() + s.unlisted(check.StatusError)
 }
 
 // Pending returns how many documents and websites have yet to be checked. Retests are counted apart.
@@ -134,16 +139,16 @@ func (s Summary) unlisted(status check.Status) int {
 // Verdict sums the report up in a few words of ASCII.
 func (s Summary) Verdict() string {
 	switch problems := s.Problems(); {
-	case s.Assessed() == 0:
+	case s.Assessed()+s.Findings.Open == 0:
 		return "Nothing checked"
 	case problems == 1:
 		return "1 item needs attention"
 	case problems > 1:
-		return comma(problems) + " items need attention"
+		return Comma(problems) + " items need attention"
 	case s.Pending() > 0:
-		return "No failures so far, " + comma(s.Pending()) + " pending"
+		return "No failures so far, " + Comma(s.Pending()) + " pending"
 	case s.Findings.Open > 0:
-		return "No failures, " + counted(s.Findings.Open, "finding") + " to review"
+		return "No failures, " + Counted(s.Findings.Open, "finding") + " to review"
 	}
 	return "Nothing needs attention"
 }
@@ -152,22 +157,21 @@ func (s Summary) Verdict() string {
 func (s Summary) Coverage() string {
 	var parts []string
 	if s.Documents.Total() > 0 || s.Websites.Total() == 0 {
-		parts = append(parts, comma(s.Documents.Assessed())+" of "+counted(s.Documents.Total(), "document"))
+		parts = append(parts, Comma(s.Documents.Assessed())+" of "+Counted(s.Documents.Total(), "document"))
 	}
 	if s.Websites.Total() > 0 {
-		parts = append(parts, comma(s.Websites.Assessed())+" of "+counted(s.Websites.Total(), "website"))
+		parts = append(parts, Comma(s.Websites.Assessed())+" of "+Counted(s.Websites.Total(), "website"))
 	}
 	return strings.Join(parts, " and ")
 }
 
-// attention returns up to n of the documents and websites that need it, with room for some of each.
-// A website's entry has no Page.
-func (s Summary) attention(n int) []entry {
-	documents := slices.DeleteFunc(slices.Clone(s.worst), func(e entry) bool { return !e.Troubled })
-	var websites []entry
+// Attention returns up to n of the documents and websites that need it, with room for some of each.
+func (s Summary) Attention(n int) []Entry {
+	documents := slices.DeleteFunc(slices.Clone(s.Worst), func(e Entry) bool { return !e.Troubled })
+	var websites []Entry
 	for _, w := range s.Sites {
 		if Troubled(w.Status) && len(websites) < max(n/2, n-len(documents)) {
-			websites = append(websites, entry{Key: w.Title(), Status: w.Status, Reason: check.Line(w.Reason, maxText)})
+			websites = append(websites, Entry{Key: w.Title(), Page: WebsitePage(w), Status: w.Status, Reason: check.Line(w.Reason, MaxText)})
 		}
 	}
 	return append(documents[:min(len(documents), n-len(websites))], websites...)

@@ -1,181 +1,103 @@
 package report
 
 import (
-	"cmp"
+	"maps"
 	"slices"
-	"strings"
 	"time"
-
-	"tidegate/shared/check"
 )
 
-// How much the first page lists. With the lengths that its texts are cut to, these keep it under 2 MB.
-const (
-	listedDocuments = 500
-	listedChanges   = 4
-	listedFolders   = 40
-	listedFindings  = 15
-	chartedWebsites = 12
-	listedWebsites  = 200
-	// maxScores is how many scores, which are an open set, get an average and a column.
-	maxScores = 100
-	// maxText is how many characters of a name or a reason a list shows.
-	maxText = 200
-)
-
-// highlights are the parts of a summary that are chosen from all the documents.
-type highlights struct {
-	worst, latest []entry
-	folders       []folder
-	folderCount   int
-	frequent      []frequent
-	// approximate means that the counts in frequent may be too low.
-	approximate bool
-}
-
-// entry is a document's line in a list.
-type entry struct {
-	Key, Page, Reason string
-	Status            check.Status
-	Troubled          bool
-	FirstCheck        bool
-	CheckedAt         time.Time
-	Scores            check.Scores
-	ScoreChanges      map[string]float64
-	FindingCounts
-}
-
-func newEntry(d Document) entry {
-	e := entry{
-		Key: d.Key, Page: d.Page, Reason: d.Reason, Status: d.Status, Troubled: Troubled(d.Status), FirstCheck: d.FirstCheck,
-		CheckedAt: d.CheckedAt, Scores: d.Scores, ScoreChanges: d.ScoreChanges, FindingCounts: d.Tally(),
-	}
-	if d.Retest.Status == RetestError && !e.Troubled {
-		e.Troubled, e.Reason = true, d.Retest.String()
-	}
-	e.Reason = check.Line(e.Reason, maxText)
-	return e
-}
-
-// worstFirst goes by findings and not by score, since nothing says whether a document's high score is good.
-func worstFirst(a, b entry) int {
-	rank := func(e entry) int {
-		switch {
-		case e.Troubled:
-			return slices.Index(statuses, e.Status) - len(statuses)
-		case assessed(e.Status):
-			return 0
-		}
-		return slices.Index(statuses, e.Status)
-	}
-	return cmp.Or(rank(a)-rank(b), b.New-a.New, b.Open-a.Open, strings.Compare(a.Key, b.Key))
-}
-
-func latestFirst(a, b entry) int { return cmp.Or(b.CheckedAt.Compare(a.CheckedAt), worstFirst(a, b)) }
-
-// top is the first few of any number of values, in order.
-type top[T any] []T
-
-func (t *top[T]) offer(value T, limit int, order func(a, b T) int) {
-	if at, _ := slices.BinarySearchFunc(*t, value, order); at < limit {
-		*t = slices.Insert((*t)[:min(len(*t), limit-1)], at, value)
-	}
-}
-
-// averages holds the mean of each score over the documents that have a value for it.
-type averages map[string]struct {
-	mean float64
-	n    float64
-}
-
-func (a averages) add(scores check.Scores) {
-	for name, value := range scores {
-		average, known := a[name]
-		if !known && len(a) == maxScores {
-			continue
-		}
-		if value != nil {
-			average.n++
-			average.mean += *value/average.n - average.mean/average.n
-		}
-		a[name] = average
-	}
-}
-
-func (a averages) scores() check.Scores {
-	scores := check.Scores{}
-	for name, average := range a {
-		if scores[name] = nil; average.n > 0 {
-			scores[name] = new(round(average.mean, 2))
-		}
-	}
-	return scores
-}
-
-// Tally sums up documents as they stream past.
+// Tally sums up documents as they stream past. One that has been packed can be stored as JSON and merged with others,
+// so a large report is brought up to date by counting only the run of documents that has changed.
 type Tally struct {
-	summary       Summary
-	averages      averages
-	worst, latest top[entry]
-	folders       folders
-	frequencies   frequencies
-	paidTwice     int
-	scored        bool
+	// Groups holds the documents of each owner, and under "" those that have none.
+	Groups  map[string]*group `json:"groups"`
+	Folders folders           `json:"folders"`
 }
 
 // NewTally returns a tally of no documents.
 func NewTally() *Tally {
-	return &Tally{summary: Summary{Documents: newCounts(), Websites: newCounts()}, averages: averages{}}
+	return &Tally{Groups: map[string]*group{}, Folders: folders{ByPrefix: map[string]Folder{}}}
+}
+
+func (t *Tally) group(owner string) *group {
+	if t.Groups[owner] == nil {
+		t.Groups[owner] = &group{}
+	}
+	return t.Groups[owner]
 }
 
 // Add counts a document. Documents must come in the order of their keys.
 func (t *Tally) Add(d Document) {
-	s, e := &t.summary, newEntry(d)
-	s.Documents[d.Status]++
-	s.Findings.add(e.FindingCounts)
-	if d.FirstCheck {
-		s.FirstChecks++
-	}
-	if d.PaidTwice {
-		t.paidTwice++
-	}
-	switch d.Retest.Status {
-	case RetestPending:
-		s.RetestsPending++
-	case RetestError:
-		s.RetestErrors++
-	case RetestRequested:
-	}
-	for _, value := range d.Scores {
-		t.scored = t.scored || value != nil
-	}
-	t.averages.add(d.Scores)
-	t.worst.offer(e, listedDocuments, worstFirst)
-	if e.New+e.Fixed > 0 {
-		t.latest.offer(e, listedChanges, latestFirst)
-	}
-	t.folders.add(e)
-	t.frequencies.add(d)
+	e := NewEntry(d)
+	t.group(d.Owner).add(d, e)
+	t.Folders.add(e, d.Scores)
 }
 
-// Summary ends the tally. The caller adds what documents and websites cannot tell, such as spending.
-func (t *Tally) Summary(now time.Time, sites []Website) Summary {
-	s := t.summary
-	s.Generated, s.Sites, s.AverageScores = now.UTC().Truncate(time.Second), sites, t.averages.scores()
+// AddMonths counts what was found and fixed in a document that is gone.
+func (t *Tally) AddMonths(owner string, months Months) {
+	if len(months) > 0 {
+		t.group(owner).Months.Add(months...)
+	}
+}
+
+// Pack drops the detail that no summary can need. Nothing may be added after it.
+func (t *Tally) Pack() {
+	for _, g := range t.Groups {
+		g.Frequencies.pack()
+	}
+	t.Folders.pack()
+}
+
+// Merge adds a packed tally of other documents.
+func (t *Tally) Merge(more *Tally) {
+	for owner, g := range more.Groups {
+		t.group(owner).merge(g)
+	}
+	t.Folders.merge(more.Folders)
+}
+
+// Summary ends the tally, with a part for each of the named owners. The caller adds what documents and websites cannot
+// tell, such as spending.
+func (t *Tally) Summary(now time.Time, sites []Website, owners ...string) Summary {
+	t.Pack()
+	var all group
+	for _, owner := range slices.Sorted(maps.Keys(t.Groups)) {
+		all.merge(t.Groups[owner])
+	}
+	s := Summary{Generated: now.UTC().Truncate(time.Second), Sites: sites, Standing: all.standing(), Websites: newCounts()}
+	s.Simulated = s.FromSandbox > 0
+	s.Folders, s.MoreFolders = t.Folders.list()
 	for _, site := range sites {
 		s.Websites[site.Status]++
+		s.Simulated = s.Simulated || site.Simulated()
 	}
-	s.worst, s.latest = t.worst, t.latest
-	s.folders, s.folderCount = t.folders.list()
-	s.frequent, s.approximate = t.frequencies.first(listedFindings), t.frequencies.pruned
+	for _, name := range owners {
+		s.Owners = append(s.Owners, Owner{Name: name, Page: OwnerPage(name), CSV: OwnerCSV(name), Standing: t.group(name).standing()})
+	}
+	if len(owners) > 0 {
+		s.Unowned = t.group("").standing()
+	}
+	s.Continue(Past{})
 
-	if s.Documents.Assessed() > 0 && !t.scored {
-		s.Notices = append(s.Notices, "No result has a score, so silvertext.contract.result.scores in tidegate.yaml may be wrong. "+
+	if s.Unscored > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(s.AverageScores)), func(score *float64) bool { return score != nil }) {
+		s.Notices = append(s.Notices, "No result has a score, so `silvertext.contract.result.scores` in tidegate.yaml may be wrong. "+
 			"Correcting it reads the stored replies again, at no cost.")
 	}
-	if t.paidTwice > 0 {
-		s.Notices = append(s.Notices, "The check of "+counted(t.paidTwice, "document")+
+	if s.PaidTwice > 0 {
+		s.Notices = append(s.Notices, "The check of "+Counted(s.PaidTwice, "document")+
 			" was resent after its idempotency key's assumed lifetime, and may have been paid for twice.")
 	}
+	return s
+}
+
+// Revise ends the tally as a correction of an earlier summary, which gives all that the documents cannot tell.
+func (t *Tally) Revise(old Summary) Summary {
+	var owners []string
+	for _, o := range old.Owners {
+		owners = append(owners, o.Name)
+	}
+	s := t.Summary(old.Generated, old.Sites, owners...)
+	s.Simulated, s.Scan, s.Notices, s.Listing, s.Spending = old.Simulated, old.Scan, old.Notices, old.Listing, old.Spending
+	s.Continue(old.Past())
 	return s
 }

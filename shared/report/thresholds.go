@@ -116,7 +116,7 @@ func tooMany(t config.Threshold, n int, noun string, most *int) string {
 	if most == nil || n <= *most {
 		return ""
 	}
-	what := counted(n, noun)
+	what := Counted(n, noun)
 	if t.Checker != "" {
 		what += " from " + t.Checker
 	}

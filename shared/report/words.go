@@ -15,14 +15,15 @@ import (
 
 // Sentences that more than one kind of output holds.
 const (
-	simulatedLabel = "Simulated: these results come from the sandbox, not from Silvertext or Silktide."
-	paidTwiceNote  = "This check was resent after its idempotency key's assumed lifetime, and may have been paid for twice."
+	SimulatedLabel = "Simulated: these results include some that the sandbox made up in place of a vendor's."
+	PaidTwiceNote  = "This check was resent after its idempotency key's assumed lifetime, and may have been paid for twice."
 )
 
-func comma(n int) string { return humanize.Comma(int64(n)) }
+// Comma writes a count for reading, as in "1,200".
+func Comma(n int) string { return humanize.Comma(int64(n)) }
 
-// counted returns "1 document" or "1,200 documents".
-func counted(n int, noun string) string { return comma(n) + " " + english.PluralWord(n, noun, "") }
+// Counted returns "1 document" or "1,200 documents".
+func Counted(n int, noun string) string { return Comma(n) + " " + english.PluralWord(n, noun, "") }
 
 // exact writes a number in full.
 func exact(value float64) string {
@@ -32,23 +33,25 @@ func exact(value float64) string {
 	return strconv.FormatFloat(value, 'f', -1, 64)
 }
 
-// short writes a number for reading.
-func short(value float64) string { return exact(round(value, 2)) }
+// Short writes a number for reading.
+func Short(value float64) string { return exact(round(value, 2)) }
 
 // signed writes a change for reading.
 func signed(change float64) string {
 	if change > 0 {
-		return "+" + short(change)
+		return "+" + Short(change)
 	}
-	return short(change)
+	return Short(change)
 }
 
-func day(t time.Time) string { return t.UTC().Format("2 Jan 2006") }
+// Day writes a date, in UTC.
+func Day(t time.Time) string { return t.UTC().Format("2 Jan 2006") }
 
-func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
+// Moment writes a date and a time, in UTC.
+func Moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
 
-// scoreNames returns the names of scores in alphabetical order, but for the one that sums up the rest, which leads.
-func scoreNames(scores check.Scores) []string {
+// ScoreNames returns the names of scores in alphabetical order, but for the one that sums up the rest, which leads.
+func ScoreNames(scores check.Scores) []string {
 	names := slices.Sorted(maps.Keys(scores))
 	for _, lead := range []string{"overall", "score"} {
 		if i := slices.Index(names, lead); i >= 0 {
@@ -58,12 +61,12 @@ func scoreNames(scores check.Scores) []string {
 	return names
 }
 
-// leadScore returns the name of the score to show where there is room for only one, or "" if there are none.
-func leadScore(scores check.Scores) string {
+// LeadScore returns the name of the score to show where there is room for only one, or "" if there are none.
+func LeadScore(scores check.Scores) string {
 	if len(scores) == 0 {
 		return ""
 	}
-	return scoreNames(scores)[0]
+	return ScoreNames(scores)[0]
 }
 
 func (r Retest) String() string {
@@ -71,9 +74,21 @@ func (r Retest) String() string {
 	case RetestPending:
 		return "retest pending"
 	case RetestRequested:
-		return "retest requested " + moment(r.At)
+		return "retest requested " + Moment(r.At)
 	case RetestError:
 		return "retest not requested: " + r.Reason
 	}
 	return ""
+}
+
+// Advice says what to do about a status that does not pass by itself. A pending document's reason says who must act.
+func Advice(s check.Status) string {
+	switch s {
+	case check.StatusError:
+		return "Ask whoever runs Tidegate to put the cause right and run `tidegate retry`."
+	case check.StatusUnreadable:
+		return "Replace the file with one whose text can be read, and it is checked again."
+	default:
+		return ""
+	}
 }

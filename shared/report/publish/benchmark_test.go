@@ -67,9 +67,9 @@ func populate(w *world, root string, n int) {
 				object := "jobs/" + hash(key) + ".json"
 				reply := fmt.Appendf(nil, `{"score": %d, "findings": %s}`, 50+i%50, must(json.Marshal(findings)))
 				require.NoError(w, os.WriteFile(filepath.Join(root, object), reply, 0o666))
-				*must(tx.Document(w.Context(), key)) = check.Document{Key: key, Version: hash(object), Modified: time.Now(), Job: hash(key)}
+				*must(tx.Document(w.Context(), key)) = check.Document{Key: key, Version: hash(object), Modified: time.Now(), Links: linkTo(hash(key))}
 				job := must(tx.Job(w.Context(), hash(key)))
-				job.Kind, job.State, job.Result = check.KindCheck, check.Done, check.Stored{Object: object, At: time.Now()}
+				job.Vendor, job.Kind, job.State, job.Result = vendor, check.KindCheck, check.Done, check.Stored{Object: object, At: time.Now()}
 			}
 		})
 	}

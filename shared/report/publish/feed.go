@@ -2,6 +2,8 @@ package publish
 
 import (
 	"context"
+	"iter"
+	"slices"
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/ledger"
@@ -41,4 +43,21 @@ func (f *feed) drained() bool { return len(f.changes) < maxChanges }
 // names reports whether a section or one of its jobs has changed.
 func (f *feed) names(s check.Section) bool {
 	return f.websites[s] || f.jobs[silktide.TestJob(s.Website)] || f.jobs[silktide.ScoresJob(s)]
+}
+
+func (f *feed) jobChecksums() map[uint32]bool {
+	sums := map[uint32]bool{}
+	for job := range f.jobs {
+		sums[checksum(job)] = true
+	}
+	return sums
+}
+
+// mark adds to some rows those of the keys that have none, and marks the ones that have to be read from the ledger.
+// The keys are in order.
+func (f *feed) mark(rows iter.Seq2[*row, error], keys []string) iter.Seq2[*row, error] {
+	return merge(rows, keysOnly(keys), func(r *row, named check.Document) {
+		r.Touched = r.Touched || named.Key != "" || slices.ContainsFunc(r.jobs(), func(job string) bool { return f.jobs[job] })
+		r.Stale = r.Stale || r.Touched || r.unsettled()
+	})
 }

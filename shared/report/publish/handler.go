@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"net/url"
-	"strings"
 	"time"
 
 	"tidegate/shared/config"
 	"tidegate/shared/config/setting"
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/report"
+	"tidegate/shared/report/site"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/table"
 )
@@ -47,48 +45,59 @@ type Handler struct {
 func (h Handler) Handle(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, longestRun)
 	defer cancel()
-	cfg, err := config.Load(ctx, h.Data)
+	f, err := h.newRefresh(ctx)
 	if err != nil {
 		return err
 	}
-	f := &refresh{
-		ledger: &ledger.Ledger{Table: h.Table, Feed: true}, config: cfg, data: h.Data, out: h.Data, folder: LatestFolder,
-		withDocuments: true, withWebsites: true,
-	}
-	settings := h.settings(cfg)
-	if due, err := h.due(ctx, f, settings); err != nil || !due {
+	if due, err := h.due(ctx, f); err != nil || !due {
 		return err
 	}
-
-	deadline, _ := ctx.Deadline()
-	held, err := takeLease(ctx, h.Table, deadline, settings)
-	if errors.Is(err, errLeaseLost) {
+	err = h.withLease(ctx, f, func(held *lease) error { return h.publish(ctx, f, held) })
+	if errors.Is(err, errLeaseHeld) {
 		return nil
-	} else if err != nil {
-		return errors.Join(err, held.release(ctx))
 	}
-	// The summaries must be written whatever happens to the pages, and are left half of the time.
-	f.hurry = deadline.Add(-time.Until(deadline) / 2)
-	return errors.Join(h.publish(ctx, f, held), held.release(ctx))
+	return err
+}
+
+func (h Handler) newRefresh(ctx context.Context) (*refresh, error) {
+	cfg, err := config.Load(ctx, h.Data)
+	if err != nil {
+		return nil, err
+	}
+	return newRefresh(&ledger.Ledger{Table: h.Table, Feed: true}, cfg, h.Data), nil
+}
+
+// withLease does some work as the only writer of reports, until the context's deadline at the latest.
+func (h Handler) withLease(ctx context.Context, f *refresh, work func(*lease) error) error {
+	deadline, _ := ctx.Deadline()
+	held, err := takeLease(ctx, h.Table, deadline, h.settings(f))
+	if errors.Is(err, errLeaseHeld) {
+		return err
+	} else if err == nil {
+		// The summaries must be written whatever happens to the pages, and are left half of the time.
+		f.hurry = deadline.Add(-time.Until(deadline) / 2)
+		err = work(held)
+	}
+	return errors.Join(err, held.release(ctx))
 }
 
 // settings identifies all of the configuration that shows in a report.
-func (h Handler) settings(c config.Config) string {
+func (h Handler) settings(f *refresh) string {
+	c := f.config
 	return setting.Fingerprint([]string{
-		setting.Fingerprint(c.Thresholds), setting.Fingerprint(c.Ignore), setting.Fingerprint(c.Silktide.Websites),
-		c.Remotes()[0].ReadStamp(), c.Silvertext.DailyBudget.String(), c.Silvertext.MonthlyBudget.String(),
-		h.BaseURL, report.Layout,
+		setting.Fingerprint(c.Thresholds), setting.Fingerprint(c.Ignore), setting.Fingerprint(c.Words), setting.Fingerprint(c.Owners), setting.Fingerprint(c.Silktide.Websites),
+		setting.Fingerprint(f.readAs), f.budgets().Daily.String(), f.budgets().Monthly.String(), h.BaseURL, site.Layout,
 	})
 }
 
 // due reports whether there is anything to do. It only reads, and its reads do not grow with the documents.
-func (h Handler) due(ctx context.Context, f *refresh, settings string) (bool, error) {
+func (h Handler) due(ctx context.Context, f *refresh) (bool, error) {
 	record, err := table.Read[state](ctx, h.Table, stateKey)
 	if err != nil {
 		return false, err
 	}
 	s := record.Value
-	if s.Settings != settings || s.Attempt != "" || s.Unfinished {
+	if s.Settings != h.settings(f) || s.Attempt != "" || s.Unfinished || s.Behind && time.Since(s.Exported) >= exportEvery {
 		return true, nil
 	}
 	if changes, err := f.ledger.Changes(ctx, 1); err != nil || len(changes) > 0 {
@@ -101,8 +110,8 @@ func (h Handler) due(ctx context.Context, f *refresh, settings string) (bool, er
 	if !s.Waiting {
 		return false, nil
 	}
-	_, obstacles, err := f.readGates(ctx)
-	return setting.Fingerprint(obstacles) != s.Obstacles, err
+	gates, err := f.readGates(ctx)
+	return setting.Fingerprint(gates.obstacles) != s.Obstacles, err
 }
 
 func (h Handler) publish(ctx context.Context, f *refresh, held *lease) error {
@@ -111,28 +120,26 @@ func (h Handler) publish(ctx context.Context, f *refresh, held *lease) error {
 	if err != nil {
 		return err
 	}
-	if f.feed, err = readFeed(ctx, f.ledger); err != nil {
+	if err := f.resume(ctx, held); err != nil {
 		return err
 	}
-	f.epoch, f.batch = held.Digests+1, held.Batches+1
-	f.pageStyle = setting.Fingerprint(fmt.Sprint(report.Layout, held.Repaints))
-
 	e, err := f.prepare(ctx)
 	if err != nil {
 		return err
 	}
 	defer e.index.discard()
-	if err := f.write(ctx, e, LatestFolder, h.links(""), nil); err != nil {
+	concludes := held.concludes(scans.Current, e.busy || e.unfinished || !f.feed.drained())
+	if err := h.writeLatest(ctx, f, e, held, concludes); err != nil {
 		return err
 	}
 
 	// A message that cannot be sent is tried again by the next refresh, and holds up nothing else.
 	unsent := h.announce(ctx, f, e, held)
-	if held.concludes(scans.Current, e.busy || e.unfinished || !f.feed.drained()) {
+	if concludes {
 		unsent = errors.Join(unsent, h.conclude(ctx, f, e, held, scans.Current))
 	}
 	held.Settings, held.Attempt, held.Unfinished = held.Attempt, "", e.unfinished || unsent != nil
-	held.Waiting, held.Busy, held.Obstacles = waiting(e.summary), e.busy, setting.Fingerprint(e.obstacles)
+	held.Waiting, held.Busy, held.Obstacles = e.waiting(), e.busy, setting.Fingerprint(f.gates.obstacles)
 	if err := held.save(ctx); err != nil {
 		return errors.Join(unsent, err)
 	}
@@ -141,59 +148,40 @@ func (h Handler) publish(ctx context.Context, f *refresh, held *lease) error {
 	return errors.Join(unsent, f.ledger.Acknowledge(ctx, f.feed.changes))
 }
 
-// announce tells of the uploads that have got a verdict since the last announcement.
-func (h Handler) announce(ctx context.Context, f *refresh, e edition, held *lease) error {
-	if f.config.Notifications.Uploads && e.uploads.Len() > 0 {
-		if err := h.send(ctx, e.uploads.Message(h.address(latest))); err != nil {
-			return fmt.Errorf("announcing uploads: %w", err)
+// resume reads what has changed since the last refresh, and what that one left for this.
+func (f *refresh) resume(ctx context.Context, held *lease) (err error) {
+	if f.feed, err = readFeed(ctx, f.ledger); err != nil {
+		return err
+	}
+	if f.memo, err = readMemo(ctx, f.data, f.ledger.Source); err != nil {
+		return err
+	}
+	if f.gates, err = f.readGates(ctx); err != nil {
+		return err
+	}
+	f.epoch, f.batch, f.repaints, f.interrupted = held.Digests+1, held.Batches+1, held.Repaints, held.interrupted
+	f.everyRow = f.interrupted || held.Unfinished || held.Settings != held.Attempt || len(f.purge) > 0
+	f.newWaits = held.Obstacles != setting.Fingerprint(f.gates.obstacles)
+
+	f.shelf = &shelf{out: f.data, folder: LatestFolder, before: f.memo.Files}
+	if f.interrupted {
+		for path := range f.shelf.before {
+			f.shelf.before[path] = ""
 		}
 	}
-	held.Batches++
 	return nil
 }
 
-// conclude writes a scan's snapshot, and sends its digest if it is to have one.
-func (h Handler) conclude(ctx context.Context, f *refresh, e edition, held *lease, scan ledger.Scan) error {
-	e.summary.Scan = scan.ID
-	if scan.Walking() {
-		e.summary.Notices = append(e.summary.Notices, "After six hours this scan had still not listed every document.")
+// writeLatest writes the summaries, and then the downloads if it is their turn.
+func (h Handler) writeLatest(ctx context.Context, f *refresh, e edition, held *lease, concludes bool) error {
+	settled := held.Settings == held.Attempt && !f.interrupted && len(f.purge) == 0
+	held.Behind = e.summary.Documents.Total() > promptExport && settled && !concludes && time.Since(held.Exported) < exportEvery
+	if held.Behind {
+		return f.writeSummaries(ctx, e, "The CSV and JSON downloads are from "+report.Moment(held.Exported)+", and follow this page within the hour.")
 	}
-	if err := f.write(ctx, e, ReportsFolder+scan.ID+"/", h.links("../"+latest+"/"), nil); err != nil {
-		return fmt.Errorf("writing the snapshot of scan %s: %w", scan.ID, err)
+	if err := f.writeSummaries(ctx, e); err != nil {
+		return err
 	}
-	if cadence := f.config.Notifications.Digest; !held.skipsDigest(scan, cadence) {
-		if e.digest.Since = held.Digested; cadence != config.Never {
-			if err := h.send(ctx, e.digest.Message(e.summary, h.address(latest), h.address(scan.ID))); err != nil {
-				return fmt.Errorf("sending the digest of scan %s: %w", scan.ID, err)
-			}
-			held.Week = week(scan)
-		}
-		held.Digests, held.Digested = held.Digests+1, time.Now()
-	}
-	held.Scan = scan.ID
-	return nil
-}
-
-func (h Handler) send(ctx context.Context, m report.Message) error {
-	if h.Notify == nil {
-		return nil
-	}
-	return h.Notify(ctx, m.Subject, m.Body)
-}
-
-// address returns the lasting address of a report's folder. It is never presigned, since such a link would die with
-// the credentials that signed it.
-func (h Handler) address(folder string) string {
-	if h.BaseURL == "" {
-		return "s3://" + h.Bucket + "/" + ReportsFolder + folder + "/"
-	}
-	return strings.TrimRight(h.BaseURL, "/") + "/" + url.PathEscape(folder) + "/"
-}
-
-func (h Handler) links(relative string) report.Links {
-	links := report.Links{Relative: relative}
-	if h.BaseURL != "" {
-		links.Absolute = h.address(latest)
-	}
-	return links
+	held.Exported = time.Now()
+	return writeDownloads(ctx, h.Data, LatestFolder, e.summary, h.links(""), f.documents(e, func(*row, report.Document) {}))
 }

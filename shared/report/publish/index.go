@@ -11,28 +11,30 @@ import (
 	"iter"
 
 	"tidegate/shared/config/setting"
-	"tidegate/shared/report"
 	"tidegate/shared/store/blob"
 )
 
 // The index is a gzipped file of JSON lines: a header, and then a row for each document in the order of their keys.
-// The summary object beside it holds the rest of what one refresh leaves for the next.
+// The header and each part of the rows are gzipped apart, so a part that has not changed is copied without being read.
+// It is one object, so whoever reads it sees all of a refresh or none.
 
-// indexFormat is the version of both. A change that an older release would misread raises it.
-const indexFormat = 1
+// indexFormat is the version of the index and of the memo. A change that an older release would misread raises it.
+const indexFormat = 2
 
-type indexHeader struct {
+type format struct {
 	Format int `json:"format"`
 }
 
-func (h indexHeader) validate() error {
-	if h.Format > indexFormat {
-		return fmt.Errorf("the report's index has format %d, and this release reads up to %d: upgrade Tidegate", h.Format, indexFormat)
+func (f format) validate() error {
+	if f.Format > indexFormat {
+		return fmt.Errorf("the report's index has format %d, and this release reads up to %d: upgrade Tidegate", f.Format, indexFormat)
 	}
 	return nil
 }
 
 var errDamaged = errors.New("the report's index is damaged")
+
+func damaged(cause error) error { return fmt.Errorf("%w: %w", errDamaged, cause) }
 
 func indexName(source string) string {
 	if source == "" {
@@ -43,108 +45,151 @@ func indexName(source string) string {
 
 func indexObject(source string) string { return indexName(source) + ".jsonl.gz" }
 
-func memoObject(source string) string { return indexName(source) + ".summary.json" }
+// index is a source's index in a temporary file, which must be discarded. A nil one has no rows.
+type index struct {
+	format
+	Parts []*part `json:"parts"`
 
-// fetchIndex copies a source's index to a file, since a download could not stay open for as long as a refresh takes.
-// It returns nil if there is none.
-func fetchIndex(ctx context.Context, data blob.Source, source string) (*spool, error) {
-	content, _, err := data.Open(ctx, indexObject(source))
+	file *spool
+}
+
+func (x *index) discard() {
+	if x != nil {
+		x.file.discard()
+	}
+}
+
+// fetchIndex returns nil if the source has none.
+func fetchIndex(ctx context.Context, data blob.Source, source string) (*index, error) {
+	file, err := fetch(ctx, data, indexObject(source))
 	if errors.Is(err, blob.ErrNotFound) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	defer content.Close()
-	index, err := newSpool()
+	x := &index{file: file}
+	if err := x.readHeader(); err != nil {
+		x.discard()
+		return nil, err
+	}
+	return x, nil
+}
+
+// readHeader also finds each part's rows, which end the file.
+func (x *index) readHeader() error {
+	size, err := x.file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	text, err := gzip.NewReader(io.NewSectionReader(x.file, 0, size))
+	if err != nil {
+		return damaged(err)
+	}
+	text.Multistream(false)
+	lines := bufio.NewReader(text)
+	header, err := lines.ReadBytes('\n')
+	if err != nil {
+		return damaged(err)
+	}
+	err = json.Unmarshal(header, x)
+	if x.validate() != nil {
+		return x.validate()
+	} else if err != nil {
+		return damaged(err)
+	}
+	if x.Format < indexFormat {
+		x.Parts = []*part{{Size: size, rows: io.NewSectionReader(x.file, 0, size)}}
+		return nil
+	}
+
+	if _, err := lines.ReadByte(); !errors.Is(err, io.EOF) { // reading to the end compares the checksum
+		return damaged(errors.New("its header is not as it was written"))
+	}
+	x.locate(size)
+	for _, p := range x.Parts {
+		var magic [2]byte
+		if _, err := p.rows.ReadAt(magic[:], 0); err != nil || magic != [2]byte{0x1f, 0x8b} {
+			return damaged(errors.New("it is not of the size that its header gives"))
+		}
+	}
+	return nil
+}
+
+// locate points each part at its rows in the file.
+func (x *index) locate(size int64) {
+	for i := len(x.Parts) - 1; i >= 0; i-- {
+		size -= x.Parts[i].Size
+		x.Parts[i].rows = io.NewSectionReader(x.file, size, x.Parts[i].Size)
+	}
+}
+
+// newIndex puts a header and the parts' rows together in a new file.
+func newIndex(parts []*part) (*index, error) {
+	file, err := newSpool()
 	if err != nil {
 		return nil, err
 	}
-	if _, err := io.Copy(index, content); err != nil {
-		index.discard()
-		return nil, fmt.Errorf("reading %s: %w", indexObject(source), err)
+	x := &index{format{indexFormat}, parts, file}
+	zipped := newZipper(file)
+	err = errors.Join(json.NewEncoder(zipped).Encode(x), zipped.Close())
+	for _, p := range parts {
+		_, copyErr := io.Copy(file, p.reader())
+		err = errors.Join(err, copyErr)
 	}
-	return index, nil
+	size, seekErr := file.Seek(0, io.SeekEnd)
+	if err := errors.Join(err, seekErr); err != nil {
+		x.discard()
+		return nil, fmt.Errorf("writing the report's index: %w", err)
+	}
+	x.locate(size)
+	return x, nil
 }
 
-// rows yields the rows of an index, which may be nil.
-func rows(index *spool) iter.Seq2[*row, error] {
+func newZipper(w io.Writer) *gzip.Writer {
+	zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // only a wrong level is an error
+	return zipped
+}
+
+// all yields every row.
+func (x *index) all() iter.Seq2[*row, error] {
+	if x == nil {
+		return x.rowsOf()
+	}
+	return x.rowsOf(x.Parts...)
+}
+
+// rowsOf yields the rows of some of the index's parts. It ends at the first error.
+func (x *index) rowsOf(parts ...*part) iter.Seq2[*row, error] {
 	return func(yield func(*row, error) bool) {
-		if index == nil {
-			return
-		}
-		lines, err := openIndex(index)
-		for err == nil {
-			r, from := new(row), lines.InputOffset()
-			if err = lines.Decode(r); errors.Is(err, io.EOF) {
-				return
-			} else if err != nil {
-				err = fmt.Errorf("%w: %w", errDamaged, err)
-			} else if r.size = int(lines.InputOffset() - from); !yield(r, nil) {
+		for _, p := range parts {
+			text, err := gzip.NewReader(p.reader())
+			if err != nil {
+				yield(nil, damaged(err))
 				return
 			}
+			lines := json.NewDecoder(text)
+			for {
+				from := lines.InputOffset()
+				r, err := x.decodeRow(lines)
+				if errors.Is(err, io.EOF) {
+					break
+				} else if err != nil {
+					yield(nil, damaged(err))
+					return
+				}
+				r.size = int(lines.InputOffset() - from)
+				if !yield(r, nil) {
+					return
+				}
+			}
 		}
-		yield(nil, err)
 	}
 }
 
-func openIndex(index *spool) (*json.Decoder, error) {
-	if _, err := index.Seek(0, io.SeekStart); err != nil {
-		return nil, err
+func (x *index) decodeRow(lines *json.Decoder) (*row, error) {
+	if x.Format < indexFormat {
+		return decodeFormat1(lines)
 	}
-	text, err := gzip.NewReader(index)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errDamaged, err)
-	}
-	lines := json.NewDecoder(text)
-	var header indexHeader
-	if err := lines.Decode(&header); err != nil {
-		return nil, fmt.Errorf("%w: %w", errDamaged, err)
-	}
-	return lines, header.validate()
-}
-
-// writeIndex writes an index whose rows come from fill.
-func writeIndex(w io.Writer, fill func(add func(*row) error) error) error {
-	buffered := bufio.NewWriter(w)
-	zipped, err := gzip.NewWriterLevel(buffered, gzip.BestSpeed)
-	if err != nil {
-		return err
-	}
-	lines := json.NewEncoder(zipped)
-	if err := lines.Encode(indexHeader{indexFormat}); err != nil {
-		return err
-	}
-	if err := fill(func(r *row) error { return lines.Encode(r) }); err != nil {
-		return err
-	}
-	return errors.Join(zipped.Close(), buffered.Flush())
-}
-
-// memo is the summary object.
-type memo struct {
-	indexHeader
-	Sites []site          `json:"sites"`
-	Trend []report.Totals `json:"trend"`
-}
-
-// readMemo returns an empty memo if there is none that can be read: the websites are then read from the table.
-func readMemo(ctx context.Context, data blob.Source, source string) (memo, error) {
-	body, err := blob.Read(ctx, data, memoObject(source))
-	if err != nil && !errors.Is(err, blob.ErrNotFound) {
-		return memo{}, err
-	}
-	var m memo
-	if json.Unmarshal(body, &m) != nil {
-		m = memo{indexHeader: m.indexHeader}
-	}
-	return m, m.validate()
-}
-
-func (m memo) write(ctx context.Context, data blob.Store, source string) error {
-	m.Format = indexFormat
-	body, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
-	return blob.Write(ctx, data, memoObject(source), body)
+	r := new(row)
+	return r, lines.Decode(r)
 }

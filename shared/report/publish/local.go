@@ -2,14 +2,10 @@ package publish
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
+	"net/url"
+	"path/filepath"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"tidegate/shared/check"
 	"tidegate/shared/config"
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/report"
@@ -30,74 +26,65 @@ type Local struct {
 	Baseline *report.Baseline
 	// Notices are shown on the first screen and in the JSON.
 	Notices []string
+	// Files, if set, is the address of the documents' folder, as Address gives it. Pages link to the files there.
+	Files string
+	// Purge holds keys whose earlier results are to be erased, with all that they quote. One that the ledger still has
+	// starts again from a first check.
+	Purge []string
 	// Each, if set, is called for each document, in the order of their keys.
 	Each func(report.Document)
 }
 
-// Write puts report.html, report.csv, report.json and the documents' pages at the root of Out, and removes the pages
-// of documents that are gone.
+// Write puts the report at the root of Out. It leaves alone the pages that have not changed, and removes those of
+// documents that are gone.
 func (l Local) Write(ctx context.Context) (_ report.Summary, err error) {
-	f := &refresh{
-		ledger: l.Ledger, config: l.Config, data: l.Data, out: l.Out, notices: slices.Clone(l.Notices),
-		withDocuments: l.Documents, withWebsites: l.Websites, simulated: l.Simulated, baseline: l.Baseline,
+	f := newRefresh(l.Ledger, l.Config, l.Data)
+	f.withDocuments, f.withWebsites, f.simulated, f.baseline = l.Documents, l.Websites, l.Simulated, l.Baseline
+	f.notices, f.stopped, f.files, f.purge = slices.Clone(l.Notices), l.Notices, l.Files, l.Purge
+
+	// Pages are listed before the ledger is read, so one that another process adds meanwhile is not swept away.
+	f.shelf = &shelf{out: l.Out, readable: true}
+	if l.Documents {
+		if f.shelf.before, err = listPages(ctx, l.Out); err != nil {
+			return report.Summary{}, err
+		}
 	}
-	// Pages are listed before the ledger is read, so one that another process adds meanwhile is no stray.
-	if f.strays, err = l.pages(ctx); err != nil {
+	if f.memo, err = readMemo(ctx, l.Data, l.Ledger.Source); err != nil {
 		return report.Summary{}, err
+	}
+	if f.gates, err = f.readGates(ctx); err != nil {
+		return report.Summary{}, err
+	}
+	if l.Baseline != nil {
+		f.present = map[string]bool{}
+		for record, err := range l.Ledger.Documents(ctx, "") {
+			if err != nil {
+				return report.Summary{}, err
+			}
+			f.present[record.Key] = true
+		}
 	}
 	e, err := f.prepare(ctx)
 	if err != nil {
 		return report.Summary{}, err
 	}
 	defer e.index.discard()
-	if err := f.write(ctx, e, "", report.Links{}, l.Each); err != nil {
+	if err := f.writeSummaries(ctx, e); err != nil {
 		return report.Summary{}, err
 	}
-	for page := range f.strays {
-		if err := l.Out.Delete(ctx, page); err != nil {
-			return report.Summary{}, err
+	return e.summary, writeDownloads(ctx, l.Out, "", e.summary, report.Links{}, f.documents(e, func(_ *row, d report.Document) {
+		if l.Each != nil {
+			l.Each(d)
 		}
-	}
-	return e.summary, nil
+	}))
 }
 
-// pages returns the pages that Out holds, if this report is to replace them.
-func (l Local) pages(ctx context.Context) (map[string]bool, error) {
-	pages := map[string]bool{}
-	if !l.Documents {
-		return pages, nil
+// Address returns the address of a folder of documents from the pages of a report in out. It is relative, so the two can
+// be moved together, and empty if they are on different drives. Both paths are absolute.
+func Address(documents, out string) string {
+	relative, err := filepath.Rel(filepath.Join(out, report.PagesFolder), documents)
+	if err != nil {
+		return ""
 	}
-	for object, err := range l.Out.List(ctx, report.PagesFolder, "") {
-		switch {
-		case errors.Is(err, blob.ErrNotFound) || errors.Is(err, fs.ErrNotExist): // a new folder
-		case err != nil:
-			return nil, err
-		case report.IsPage(object.Key):
-			pages[object.Key] = true
-		}
-	}
-	return pages, nil
-}
-
-// Seed makes each of a baseline's results the result of its text, so that a document that has not changed is not
-// paid for again until recheck_after has passed since it was checked.
-func Seed(ctx context.Context, l *ledger.Ledger, data blob.Store, baseline *report.Baseline) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
-	seen := map[string]bool{}
-	for key, document := range baseline.Documents {
-		earlier := document.Results["silvertext"]
-		if earlier.Hash == "" || earlier.CheckedAt.IsZero() || seen[earlier.Hash] {
-			continue
-		}
-		seen[earlier.Hash] = true
-		group.Go(func() error {
-			err := l.Import(ctx, data, check.FirstChecker, earlier.Hash, earlier.Unplaced(), check.Stored{At: earlier.CheckedAt, PaidTwice: earlier.PaidTwice})
-			if err != nil {
-				return fmt.Errorf("reusing the baseline's result for %q: %w", key, err)
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+	return (&url.URL{Path: filepath.ToSlash(relative)}).EscapedPath()
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"tidegate/shared/check"
 	"tidegate/shared/config"
 	"tidegate/shared/report"
 	"tidegate/shared/report/publish"
@@ -117,11 +116,11 @@ func TestWithABaselineAndNoStateOnlyTheChangedDocumentNeedsACheck(t *testing.T) 
 
 		time.Sleep(48 * time.Hour)
 		w = newWorld(t)
-		require.NoError(t, publish.Seed(t.Context(), w.ledger, w.data, baseline))
+		require.NoError(t, publish.Seed(t.Context(), w.ledger, w.data, l.Config, baseline))
 		w.take("same.md", "same", false)
 		w.take("edited.md", "edited", false)
 		var queued []string
-		for entry := range w.ledger.Queue(t.Context(), check.Silvertext) {
+		for entry := range w.ledger.Queue(t.Context(), l.Config.Services()[0]) {
 			queued = append(queued, entry.Job)
 		}
 		require.Equal(t, []string{hash("edited")}, queued)

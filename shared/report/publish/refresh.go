@@ -1,66 +1,88 @@
 // Package publish joins the ledger with the stored results, and writes reports: a whole one for a local run, and in
 // a stack only what has changed, with each scan's snapshot and digest.
 //
-// The ledger knows a document's present result. Its previous one is remembered by the index, an object that each
-// refresh streams through, so memory does not grow with the number of documents.
+// The ledger knows a document's present results. Its previous ones are remembered by the index, an object that a
+// refresh streams through, so memory does not grow with the number of documents. A refresh goes in four steps:
+//
+//   - pass.go brings the index's rows up to date (read.go), judges each (document.go) and writes its page.
+//   - The tallies of the index's parts are merged into the summary.
+//   - The pages that come from the summary are written.
+//   - export.go writes the CSV and the JSON.
 package publish
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"time"
 
 	"tidegate/shared/check"
 	"tidegate/shared/config"
-	"tidegate/shared/engine/gate"
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/report"
+	"tidegate/shared/report/site"
 	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 )
 
 // refresh is one writing of a source's report.
 type refresh struct {
-	ledger    *ledger.Ledger
-	config    config.Config
-	data, out blob.Store
-	folder    string // of the latest report in out
-	notices   []string
+	ledger  *ledger.Ledger
+	config  config.Config
+	rules   report.Rules
+	data    blob.Store
+	shelf   *shelf
+	memo    memo
+	notices []string
+	// purge holds the keys whose rows are to be begun afresh.
+	purge []string
 
 	withDocuments, withWebsites bool
-	reading                     string // identifies the result contract
+	remotes                     []check.Remote
+	readAs                      map[check.Vendor]string // each remote's stamp of how its replies are read
+	gates                       gates
 
-	// A local run has no feed: it reads every record and writes every page.
+	// A local run has no feed: it reads every record.
 	simulated bool
 	baseline  *report.Baseline
-	strays    map[string]bool // pages in out that no document has claimed yet
+	present   map[string]bool // the ledger's keys, if there is a baseline
+	stopped   []string        // why the run ended early, if it did
+	files     string          // the address of the documents' folder, from a document's page
 
-	// The stack's refresh reads what the feed names.
-	feed         *feed
+	// The stack's refresh reads what the feed names, and only the parts of the index that hold it.
+	feed *feed
+	// everyRow means that no part may be passed over, and newWaits that none that is waiting may.
+	everyRow, newWaits bool
+	// interrupted means that the refresh before this one died, so the files may not be as it remembers them.
+	interrupted  bool
 	hurry        time.Time // when to leave the remaining rows and pages to the next refresh
-	pageStyle    string    // identifies whatever shapes a page, besides its document
+	repaints     int       // counts the times that every page has had to be written again
 	epoch, batch int       // count the digests and the announcements of uploads
 }
 
-func (f *refresh) rules() report.Rules {
-	return report.NewRules(f.config)
-}
-
-// edition is a report that is ready to be written out. Its index must be discarded.
-type edition struct {
-	*documents
-	summary report.Summary
-	// obstacles are the notices that came from the gates.
-	obstacles []string
-}
-
-// prepare updates the index, the summary object and the pages.
-func (f *refresh) prepare(ctx context.Context) (e edition, err error) {
-	f.reading = f.config.Remotes()[0].ReadStamp()
-	m, err := readMemo(ctx, f.data, f.ledger.Source)
-	if err != nil {
-		return e, err
+func newRefresh(l *ledger.Ledger, c config.Config, data blob.Store) *refresh {
+	f := &refresh{
+		ledger: l, config: c, rules: report.NewRules(c), data: data, withDocuments: true, withWebsites: true,
+		remotes: c.Remotes(), readAs: map[check.Vendor]string{},
 	}
+	for _, remote := range f.remotes {
+		f.readAs[remote.Service().Name] = remote.ReadStamp()
+	}
+	return f
+}
+
+// edition is a report whose documents are up to date. Its index must be discarded.
+type edition struct {
+	index   *index
+	summary report.Summary
+	uploads report.Uploads
+	lists   []string // the paths of the list's files
+	// busy means that a scan's work is pending, and unfinished that some of the refresh's own was left to the next.
+	busy, unfinished bool
+}
+
+// prepare updates the index and the documents' pages, and sums them up.
+func (f *refresh) prepare(ctx context.Context) (e edition, err error) {
 	var survey silktide.Survey
 	var websites []report.Website
 	if f.withWebsites {
@@ -68,95 +90,121 @@ func (f *refresh) prepare(ctx context.Context) (e edition, err error) {
 		if survey, err = silktide.ReadSurvey(ctx, f.ledger); err != nil {
 			return e, err
 		}
-		if m.Sites, err = f.readSites(ctx, m.Sites); err != nil {
+		if f.memo.Sites, err = f.readSites(ctx, f.memo.Sites); err != nil {
 			return e, err
 		}
-		websites = f.websites(m.Sites, survey)
+		websites = f.websites(f.memo.Sites, survey)
 	}
 
-	e.documents = &documents{tally: report.NewTally()}
+	tally, ignores := report.NewTally(), f.rules.NewIgnoreUse()
+	var owners []string
 	if f.withDocuments {
-		if e.documents, err = f.updateDocuments(ctx); err != nil {
+		p, err := f.updateDocuments(ctx)
+		if err != nil {
 			return e, err
 		}
+		e = edition{index: p.index, uploads: p.uploads, unfinished: p.unfinished}
+		for _, part := range p.index.Parts {
+			tally.Merge(part.Tally)
+			ignores.Include(part.Ignores)
+			e.lists, e.busy = append(e.lists, report.ListFile(string(part.From))), e.busy || part.Busy
+		}
+		owners = f.config.OwnerNames()
 	}
-	f.digestSites(&e.digest, m.Sites)
-	e.summary = e.tally.Summary(time.Now(), websites)
-	e.summary.Simulated, e.summary.Listing = f.simulated, survey.Status
-	e.busy = e.busy || e.summary.Listing == check.StatusPending || e.summary.Websites[check.StatusPending] > 0
+
+	s := tally.Summary(time.Now(), websites, owners...)
+	s.Simulated, s.Listing, s.Spending = s.Simulated || f.simulated, survey.Status, f.gates.spending
+	s.Spending.Metered = s.Spending.ThisMonth > 0 || len(s.AverageScores) > 0 // only a vendor that charges gives scores
+	if s.Documents.Total() > 0 {
+		s.Notices = append(s.Notices, ignores.Notices()...)
+	}
 	if f.withDocuments {
 		if f.baseline != nil {
-			m.Trend = f.baseline.Trend
+			f.memo.Past = f.baseline.Past
 		}
-		e.summary.ExtendTrend(m.Trend)
-		m.Trend = e.summary.Trend
+		s.Continue(f.memo.Past)
+		f.memo.Past = s.Past().Trends()
 	}
-
-	if err = f.explain(ctx, &e, survey); err == nil {
-		err = m.write(ctx, f.data, f.ledger.Source)
-	}
-	if err != nil {
-		e.index.discard()
-	}
-	return e, err
+	e.summary = s
+	e.summary.Notices = f.explain(e, survey)
+	e.busy = e.busy || s.Listing == check.StatusPending || s.Websites[check.StatusPending] > 0
+	return e, nil
 }
 
-// explain adds spending and notices to the summary.
-func (f *refresh) explain(ctx context.Context, e *edition, survey silktide.Survey) error {
-	s := &e.summary
-	spending, obstacles, err := f.readGates(ctx)
-	if err != nil {
-		return err
+// explain returns what a reader of the report should know.
+func (f *refresh) explain(e edition, survey silktide.Survey) []string {
+	all := slices.Clone(f.notices)
+	if e.waiting() {
+		all = append(all, f.gates.obstacles...)
 	}
-	if s.Spending = spending; waiting(*s) {
-		e.obstacles = obstacles
-	}
-	notices := slices.Concat(f.notices, e.obstacles, s.Notices)
-	switch s.Listing {
+	all = append(all, e.summary.Notices...)
+	switch e.summary.Listing {
 	case check.StatusPending:
-		notices = append(notices, "The websites have not been listed yet, so their scores are pending.")
+		all = append(all, "The websites have not been listed yet, so their scores are pending.")
 	case check.StatusError:
-		notices = append(notices, "The websites could not be listed: "+survey.Reason)
+		all = append(all, "The websites could not be listed: "+survey.Reason)
 	default:
 	}
 	if e.unfinished {
-		notices = append(notices, "Some documents and their pages are still being brought up to date.")
+		all = append(all, "Some documents and their pages are still being brought up to date.")
 	}
-	s.Notices = nil
-	for _, notice := range notices {
-		if !slices.Contains(s.Notices, notice) {
-			s.Notices = append(s.Notices, notice)
+	var notices []string
+	for _, notice := range all {
+		if !slices.Contains(notices, notice) {
+			notices = append(notices, notice)
 		}
 	}
-	return nil
+	return notices
 }
 
 // waiting reports whether anything is pending that an obstacle could be holding up.
-func waiting(s report.Summary) bool { return s.Pending()+s.RetestsPending > 0 }
+func (e edition) waiting() bool {
+	return e.summary.Pending()+e.summary.RetestsPending > 0 ||
+		e.index != nil && slices.ContainsFunc(e.index.Parts, func(p *part) bool { return p.Waiting })
+}
 
-// readGates returns what has been spent, and what keeps work waiting.
-func (f *refresh) readGates(ctx context.Context) (spending report.Spending, obstacles []string, err error) {
-	now, c := time.Now(), f.config
-	spending.Daily, spending.Monthly = c.Silvertext.DailyBudget, c.Silvertext.MonthlyBudget
-	for _, vendor := range []struct {
-		gate    *gate.Gate
-		covered bool
-	}{
-		{gate.New(f.ledger.Table, c.Services()[0], f.ledger.Feed), f.withDocuments},
-		{gate.New(f.ledger.Table, c.Silktide.Service(), false), f.withWebsites},
-	} {
-		state, err := vendor.gate.Load(ctx)
-		if err != nil {
-			return spending, nil, err
+// writeSummaries writes the pages that come from the summary, removes the files that are left over, and stores the memo.
+// The first page shows the given notices besides the summary's own.
+func (f *refresh) writeSummaries(ctx context.Context, e edition, notices ...string) error {
+	s := e.summary
+	s.Notices = slices.Concat(s.Notices, notices)
+	pages, err := site.Summaries(s, e.lists)
+	if err != nil {
+		return err
+	}
+	for _, file := range append(site.Assets(), pages...) {
+		if err := f.shelf.place(ctx, file); err != nil {
+			return err
 		}
-		if vendor.gate.Paid() {
-			spending.Today, spending.ThisMonth = state.Spending(now)
-		}
-		for _, wait := range state.Obstacles(now) {
-			if vendor.covered {
-				obstacles = append(obstacles, wait.String())
+	}
+	for _, owner := range s.Owners {
+		f.shelf.keep(owner.CSV, "")
+	}
+	if err := f.shelf.sweep(ctx); err != nil {
+		return err
+	}
+	if f.feed != nil {
+		f.memo.Files = f.shelf.kept
+	}
+	return f.memo.write(ctx, f.data, f.ledger.Source)
+}
+
+// documents yields an edition's documents in the order of their keys. each sees every one, with its row.
+func (f *refresh) documents(e edition, each func(*row, report.Document)) iter.Seq2[report.Document, error] {
+	return func(yield func(report.Document, error) bool) {
+		for r, err := range e.index.all() {
+			if err != nil {
+				yield(report.Document{}, err)
+				return
+			}
+			if r.absent() {
+				continue
+			}
+			d := f.document(r)
+			each(r, d)
+			if !yield(d, nil) {
+				return
 			}
 		}
 	}
-	return spending, obstacles, nil
 }

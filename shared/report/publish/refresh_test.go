@@ -2,6 +2,8 @@ package publish_test
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/report"
 	"tidegate/shared/report/publish"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 )
 
@@ -27,11 +30,18 @@ func (w *world) requireIdle() {
 	w.Helper()
 	w.tick()
 	require.Empty(w, append(append(w.called("put"), w.called("commit")...), w.called("notify")...))
-	require.LessOrEqual(w, len(w.calls), 6, w.calls)
+	require.LessOrEqual(w, len(w.calls), 8, w.calls)
 }
 
 // pagesWritten returns how many documents' pages the latest refresh wrote.
-func (w *world) pagesWritten() int { return len(w.called(pages)) - len(w.called(pages+"search.js")) }
+func (w *world) pagesWritten() int {
+	isOther := regexp.MustCompile(`\.(js|css|csv)$|/(months\.|owner-|website-)`).MatchString
+	return len(slices.DeleteFunc(w.called(pages), isOther))
+}
+
+func (w *world) gate() *gate.Gate {
+	return gate.New(w.ledger.Table, config.Default().Services()[0], true)
+}
 
 func TestTheFirstInvocationSaysNothingCheckedAndTheNextWritesNothing(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
@@ -52,7 +62,7 @@ func TestEachStateOfTheLedgerHasItsStatus(t *testing.T) {
 		w.refuse("old.doc", check.Unsupported, "save it as DOCX")
 		w.refuse("scan.pdf", check.Unreadable, "needs OCR")
 		w.document("attempted", func(d *check.Document) { d.Attempted, d.Attempts = "v", 1 })
-		w.document("jobless", func(d *check.Document) { d.Job = "none" })
+		w.document("jobless", func(d *check.Document) { d.Links = linkTo("none") })
 		w.job(hash("errored"), func(j *check.Job) { j.Fail("too long", "", time.Now()) })
 		w.reply("misfit", `{"issues": []}`)
 		w.job(hash("lost"), func(j *check.Job) { j.Result.Object = "jobs/lost/result.json"; j.Finish(time.Now()) })
@@ -134,7 +144,7 @@ func TestOneUploadReadsOneResultAndRewritesOnePageAndTheSummaries(t *testing.T) 
 		assert.ElementsMatch(t, []string{"job#" + w.latest().document("100.md").Hash, "job#survey"}, w.called("get job#"))
 		assert.Empty(t, append(w.called("query documents"), w.called("query readings")...))
 		assert.ElementsMatch(t, []string{
-			index, "index/bucket.summary.json", "reports/latest/" + report.PagePath("100.md"), "reports/latest/" + report.SearchFile,
+			index, "index/bucket.summary.json", "reports/latest/" + report.PagePath("100.md"), "reports/latest/" + report.ListFile(""), "reports/latest/" + report.MonthsFile,
 			"reports/latest/report.html", "reports/latest/report.csv", "reports/latest/report.json",
 		}, w.called("put"))
 		w.requireIdle()
@@ -213,7 +223,7 @@ func TestARetestIsFollowedAndLendsNoScore(t *testing.T) {
 			w.document(key, func(d *check.Document) { d.Retest = key })
 		}
 		for _, id := range []string{"sent", "refused"} {
-			w.job(id, func(j *check.Job) { j.Kind = check.KindRetest; j.Ask(time.Now()) })
+			w.job(id, func(j *check.Job) { askSilktide(j, "") })
 		}
 		w.tick()
 		assert.Equal(t, 2, w.latest().json().Summary.RetestsPending)
@@ -254,13 +264,13 @@ func TestWebsitesWaitForTheirSurvey(t *testing.T) {
 		w.scored(2, "Main", 70)
 		w.tick()
 		w.configure("silktide: {websites: [{id: 2}, {id: 9, name: New}]}")
-		w.job(check.SurveyJob, func(j *check.Job) { j.Kind, j.Round = check.KindSurvey, check.NewRound(time.Now()); j.Ask(time.Now()) })
+		w.job(silktide.SurveyJob, func(j *check.Job) { askSilktide(j, check.NewRound(time.Now())) })
 		w.tick()
 		file := w.latest().json()
 		assert.Equal(t, 2, file.Summary.Websites[check.StatusPending])
 		assert.Equal(t, "New", file.Websites[1].Name)
 
-		w.job(check.SurveyJob, func(j *check.Job) { j.Fail("bad list", "", time.Now()) })
+		w.job(silktide.SurveyJob, func(j *check.Job) { j.Fail("bad list", "", time.Now()) })
 		w.tick()
 		assert.Equal(t, []string{"The websites could not be listed: bad list"}, w.latest().json().Notices)
 		assert.Equal(t, 2, w.latest().json().Summary.Problems())
@@ -272,7 +282,7 @@ func TestAnObstacleIsShownOnlyWhileWorkIsPending(t *testing.T) {
 		w.take("a.md", "a", false)
 		w.tick()
 		w.requireIdle()
-		require.NoError(t, gate.ForSilvertext(w.ledger.Table, config.Default().Silvertext, true).Update(t.Context(), func(s *gate.State) error {
+		require.NoError(t, w.gate().Update(t.Context(), func(s *gate.State) error {
 			s.Pause()
 			_, err := s.Admit(t.Context(), gate.Ask{Call: check.Call{Window: "all"}, Charge: true, Manual: true}, time.Now(), time.Now())
 			return err
@@ -313,7 +323,7 @@ func TestAnIndexThatIsLostOrDamagedIsMadeAgain(t *testing.T) {
 
 func TestAnIndexFromANewerReleaseIsLeftAlone(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		require.NoError(t, blob.Write(t.Context(), w.data, "index/bucket.summary.json", []byte(`{"format": 2, "sites": {}}`)))
+		require.NoError(t, blob.Write(t.Context(), w.data, "index/bucket.summary.json", []byte(`{"format": 3, "sites": {}}`)))
 		require.ErrorContains(t, w.invoke(), "upgrade Tidegate")
 		assert.Empty(t, w.called("put"))
 	})

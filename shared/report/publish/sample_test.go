@@ -73,7 +73,7 @@ func addTrouble(w *world) {
 	w.job(hash("long"), func(j *check.Job) { j.Fail("Silvertext answered 413: the text is too long", "", time.Now()) })
 	w.take("guides/remote-work.docx", "waiting", true)
 	w.document("public/fees.md", func(d *check.Document) { d.Retest = "retest-1" })
-	w.job("retest-1", func(j *check.Job) { j.Kind = check.KindRetest; j.Finish(time.Now()) })
+	w.job("retest-1", func(j *check.Job) { askSilktide(j, ""); j.Finish(time.Now()) })
 	w.ask(4, "Jobs portal")
 }
 
@@ -107,7 +107,7 @@ func TestSampleReportShowsEveryState(t *testing.T) {
 			assert.Positive(t, n, status)
 			assert.Contains(t, html, `<span class="status `+string(status)+`">`)
 		}
-		for _, text := range []string{"Documents over time", "overall went from", "Most frequent findings", "policies/hr/", "lists the worst 500 of"} {
+		for _, text := range []string{"Documents over time", "overall went from", "Wording that several documents share", "policies/hr/", "These are the first 100"} {
 			assert.Contains(t, html, text)
 		}
 

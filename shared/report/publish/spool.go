@@ -41,3 +41,21 @@ func (s *spool) put(ctx context.Context, store blob.Store, key string) error {
 	}
 	return store.Put(ctx, key, s.File)
 }
+
+// fetch copies an object to a spool, since a download could not stay open for as long as a refresh takes.
+func fetch(ctx context.Context, store blob.Source, key string) (*spool, error) {
+	content, _, err := store.Open(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	file, err := newSpool()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.Copy(file.File, content); err != nil {
+		file.discard()
+		return nil, fmt.Errorf("reading %s: %w", key, err)
+	}
+	return file, nil
+}

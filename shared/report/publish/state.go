@@ -9,11 +9,19 @@ import (
 
 	"tidegate/shared/config"
 	"tidegate/shared/engine/ledger"
+	"tidegate/shared/report"
 	"tidegate/shared/store/table"
 )
 
 // scanPatience is how long after a scan began its digest waits for the scan's work.
 const scanPatience = 6 * time.Hour
+
+// The downloads of a report of more than promptExport documents take long to write, so they follow it only once in
+// exportEvery, and when a scan ends.
+const (
+	promptExport = 5000
+	exportEvery  = time.Hour
+)
 
 var stateKey = table.Key{PK: "report", SK: "state"}
 
@@ -35,9 +43,14 @@ type state struct {
 	Busy       bool   `json:"busy,omitempty"`
 	Obstacles  string `json:"obstacles,omitempty"`
 
-	// Scan is the last scan that has its snapshot, and Week the last ISO week that has had a digest.
+	// Exported is when the downloads were last written, and Behind means that something has changed since.
+	Exported time.Time `json:"exported,omitzero"`
+	Behind   bool      `json:"behind,omitempty"`
+
+	// Scan is the last scan that has its snapshot, and Week and Month the last that have had a digest.
 	Scan     string    `json:"scan,omitempty"`
 	Week     string    `json:"week,omitempty"`
+	Month    string    `json:"month,omitempty"`
 	Digested time.Time `json:"digested,omitzero"`
 	// Digests and Batches count the digests and the announcements of uploads that are behind us.
 	Digests int `json:"digests,omitempty"`
@@ -54,20 +67,24 @@ func week(scan ledger.Scan) string {
 	return fmt.Sprintf("%d-W%02d", year, week)
 }
 
-// skipsDigest reports whether a scan leaves what has changed to the digest of a later week.
+func month(scan ledger.Scan) string { return scan.Began.UTC().Format(report.MonthLayout) }
+
+// skipsDigest reports whether a scan leaves what has changed to the digest of a later week or month.
 func (s state) skipsDigest(scan ledger.Scan, cadence config.Cadence) bool {
-	return cadence == config.Weekly && s.Week == week(scan)
+	return cadence == config.Weekly && s.Week == week(scan) || cadence == config.Monthly && s.Month == month(scan)
 }
 
 // lease is the right to write reports, and the state as its holder has changed it.
 type lease struct {
 	state
 	table table.Table
+	// interrupted means that the refresh before this one did not end.
+	interrupted bool
 }
 
-var errLeaseLost = errors.New("another invocation is writing the report")
+var errLeaseHeld = errors.New("another invocation is writing the report")
 
-// takeLease returns errLeaseLost if another invocation holds it.
+// takeLease returns errLeaseHeld if another invocation holds it.
 func takeLease(ctx context.Context, t table.Table, until time.Time, settings string) (*lease, error) {
 	l, holder := &lease{table: t}, rand.Text()
 	return l, table.Retry(ctx, func() error {
@@ -76,14 +93,16 @@ func takeLease(ctx context.Context, t table.Table, until time.Time, settings str
 			return err
 		}
 		s := &record.Value
-		switch l.state = *s; {
+		l.state = *s
+		switch {
 		case s.Holder == holder: // an earlier try was applied after all
 			return nil
 		case s.Lease.After(time.Now()):
-			return errLeaseLost
+			return errLeaseHeld
 		case s.Attempt != "" && s.Attempt != s.Settings && s.Attempt != settings:
 			s.Repaints++ // a refresh that died has left pages under settings that nobody wants any more
 		}
+		l.interrupted = s.Attempt != ""
 		s.Holder, s.Lease, s.Attempt = holder, until, settings
 		l.state = *s
 		return t.Commit(ctx, record.Put())
@@ -99,7 +118,7 @@ func (l *lease) save(ctx context.Context) error {
 func (l *lease) release(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	if err := l.store(ctx, func(s *state) { s.Holder, s.Lease = "", time.Time{} }); !errors.Is(err, errLeaseLost) {
+	if err := l.store(ctx, func(s *state) { s.Holder, s.Lease = "", time.Time{} }); !errors.Is(err, errLeaseHeld) {
 		return err
 	}
 	return nil
@@ -112,7 +131,7 @@ func (l *lease) store(ctx context.Context, change func(*state)) error {
 			return err
 		}
 		if record.Value.Holder != l.Holder {
-			return errLeaseLost
+			return errLeaseHeld
 		}
 		change(&record.Value)
 		return l.table.Commit(ctx, record.Put())

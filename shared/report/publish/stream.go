@@ -3,7 +3,6 @@ package publish
 import (
 	"context"
 	"iter"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -34,10 +33,10 @@ func merge(old iter.Seq2[*row, error], updates iter.Seq2[check.Document, error],
 	})
 }
 
-// keysOnly yields an empty document for each key, in order.
-func keysOnly(keys iter.Seq[string]) iter.Seq2[check.Document, error] {
+// keysOnly yields an empty document for each key.
+func keysOnly(keys []string) iter.Seq2[check.Document, error] {
 	return func(yield func(check.Document, error) bool) {
-		for _, key := range slices.Sorted(keys) {
+		for _, key := range keys {
 			if !yield(check.Document{Key: key}, nil) {
 				return
 			}

@@ -16,8 +16,8 @@ import (
 // websiteHistory is how many readings a website shows.
 const websiteHistory = 30
 
-// site is what the ledger said of a website when it was last read.
-type site struct {
+// website is what the ledger said of a website when it was last read.
+type website struct {
 	Record   check.Website      `json:"record"`
 	Status   check.Status       `json:"status"`
 	Reason   string             `json:"reason,omitempty"`
@@ -26,7 +26,7 @@ type site struct {
 }
 
 // scores returns the latest that were read, if any were.
-func (s site) scores() *check.Scores {
+func (s website) scores() *check.Scores {
 	if len(s.Readings) == 0 {
 		return nil
 	}
@@ -34,12 +34,12 @@ func (s site) scores() *check.Scores {
 }
 
 // readSites returns the websites that are followed. It takes from known those that the feed does not name.
-func (f *refresh) readSites(ctx context.Context, known []site) ([]site, error) {
-	cache := map[check.Section]site{}
+func (f *refresh) readSites(ctx context.Context, known []website) ([]website, error) {
+	cache := map[check.Section]website{}
 	for _, s := range known {
 		cache[s.Record.Section] = s
 	}
-	var sites []site
+	var sites []website
 	for record, err := range f.ledger.Websites(ctx) {
 		if err != nil {
 			return nil, err
@@ -70,9 +70,9 @@ func (f *refresh) readSites(ctx context.Context, known []site) ([]site, error) {
 
 // websites returns the sites as a report shows them. Those that the survey has yet to reach share its status, as do
 // configured ones that have no record.
-func (f *refresh) websites(sites []site, survey silktide.Survey) []report.Website {
+func (f *refresh) websites(sites []website, survey silktide.Survey) []report.Website {
 	unreached := survey.Unreached
-	bySection := map[check.Section]site{}
+	bySection := map[check.Section]website{}
 	for _, s := range sites {
 		bySection[s.Record.Section] = s
 	}
@@ -96,7 +96,7 @@ func (f *refresh) websites(sites []site, survey silktide.Survey) []report.Websit
 	return websites
 }
 
-func (f *refresh) website(s site) report.Website {
+func (f *refresh) website(s website) report.Website {
 	w := report.Website{
 		ID: s.Record.Section.Website, Section: s.Record.Section.ID, Name: s.Record.Name, Status: s.Status, Reason: s.Reason,
 		Scores: check.Scores{}, History: s.Readings, RetestRequested: s.Record.RetestRequested.UTC(),
@@ -112,13 +112,13 @@ func (f *refresh) website(s site) report.Website {
 		if n > 1 {
 			previous = w.History[n-2].Scores
 		}
-		f.rules().AssessWebsite(&w, w.History[n-1], previous)
+		f.rules.AssessWebsite(&w, w.History[n-1], previous)
 	}
 	return w
 }
 
 // digestSites adds the scores that have moved since the last digest.
-func (f *refresh) digestSites(digest *report.Digest, sites []site) {
+func (f *refresh) digestSites(digest *report.Digest, sites []website) {
 	for _, s := range sites {
 		if s.Mark.Epoch == f.epoch && s.Mark.Before != nil && s.scores() != nil {
 			digest.AddWebsite(f.website(s), *s.Mark.Before, *s.scores())

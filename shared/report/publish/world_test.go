@@ -22,6 +22,7 @@ import (
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/report"
 	"tidegate/shared/report/publish"
+	"tidegate/shared/silktide"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/blob/blobtest"
 	"tidegate/shared/store/table"
@@ -102,7 +103,7 @@ func (t watchedTable) Commit(ctx context.Context, writes ...table.Write) error {
 	return t.w.ledger.Table.Commit(ctx, writes...)
 }
 
-// watchedStore allows only what the function's role does. It has no Stat or List.
+// watchedStore allows only what the function's role does. It has no List.
 type watchedStore struct {
 	blob.Source
 	w *world
@@ -115,6 +116,13 @@ func (s watchedStore) allow(kind, key string, prefixes ...string) error {
 		}
 	}
 	return fmt.Errorf("%s %s: %w", kind, key, blob.ErrDenied)
+}
+
+func (s watchedStore) Stat(ctx context.Context, key string) (blob.Object, error) {
+	if err := s.allow("stat", key, "configured.txt"); err != nil {
+		return blob.Object{}, err
+	}
+	return s.w.data.Stat(ctx, key)
 }
 
 func (s watchedStore) Open(ctx context.Context, key string) (io.ReadCloser, blob.Object, error) {
@@ -193,13 +201,56 @@ func (w *world) job(id string, change func(*check.Job)) {
 
 func hash(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
 
+// vendor is the remote checker that the world's texts go to.
+const vendor = check.FirstChecker
+
+func linkTo(job string) map[check.Vendor]check.Link {
+	return map[check.Vendor]check.Link{vendor: {Job: job}}
+}
+
+func askSilktide(job *check.Job, round check.Round) {
+	job.Vendor, job.Progress = silktide.Name, check.ProgressOf(map[string]check.Round{"round": round})
+	job.Ask(time.Now())
+}
+
+// inspected makes a scan find a new version of a file, in which the built-in checkers that are named find some findings.
+func (w *world) inspected(key, text string, findings map[string][]check.Finding) {
+	in := check.Inspection{Prose: check.Prose{Text: text, Marks: []check.Mark{{Line: 1, Column: 1}}}, Verdicts: map[string]check.Verdict{}}
+	for checker, found := range findings {
+		in.Verdicts[checker] = check.Verdict{Status: check.StatusChecked, Result: check.Result{Findings: found}}
+	}
+	w.store(key, in)
+}
+
+// store gives a document an inspection. Its text stands for its bytes.
+func (w *world) store(key string, in check.Inspection) {
+	id := hash(string(must(json.Marshal(in))))
+	require.NoError(w, ledger.WriteInspection(w.Context(), w.data, id, in))
+	w.document(key, func(d *check.Document) {
+		d.Key, d.Version, d.Digest, d.Inspection, d.Inspected = key, hash(in.Text)[:12], hash(in.Text), id, time.Now()
+		d.Refusal, d.Reason = "", in.Unreadable
+		if in.Unreadable != "" {
+			d.Refusal = check.Unreadable
+		}
+	})
+}
+
+// written makes a scan find a file whose text is some words, each of which the prose checker flags.
+func (w *world) written(key string, words ...string) {
+	var findings []check.Finding
+	for _, word := range words {
+		findings = append(findings, typo(word))
+	}
+	w.inspected(key, strings.Join(words, " "), map[string][]check.Finding{"prose": findings})
+}
+
 // take gives a document a text, as intake does, and queues its check unless it has had one.
 func (w *world) take(key, text string, upload bool) {
 	w.update(func(tx *ledger.Tx) {
 		doc, job := must(tx.Document(w.Context(), key)), must(tx.Job(w.Context(), hash(text)))
-		*doc = check.Document{Key: key, Version: hash(text)[:12], Modified: time.Now(), Upload: upload, Job: job.ID}
+		*doc = check.Document{Key: key, Version: hash(text)[:12], Modified: time.Now(), Upload: upload, Links: linkTo(job.ID)}
 		if job.State != check.Done {
-			job.Kind = check.KindCheck
+			job.Vendor, job.Kind = vendor, check.KindCheck
 			w.ledger.Want(job, upload, time.Now())
 		}
 	})
@@ -242,9 +293,8 @@ func (w *world) ask(id int, name string) {
 	w.update(func(tx *ledger.Tx) {
 		site := must(tx.Website(w.Context(), check.Section{Website: id}))
 		site.Section, site.Name, site.Asked = check.Section{Website: id}, name, check.NewRound(time.Now())
-		job := must(tx.Job(w.Context(), check.ScoresJob(site.Section)))
-		job.Kind, job.Round = check.KindScores, site.Asked
-		job.Ask(time.Now())
+		job := must(tx.Job(w.Context(), silktide.ScoresJob(site.Section)))
+		askSilktide(job, site.Asked)
 	})
 }
 
@@ -252,7 +302,7 @@ func (w *world) read(id int, scores check.Scores) {
 	w.update(func(tx *ledger.Tx) {
 		site := must(tx.Website(w.Context(), check.Section{Website: id}))
 		tx.AddReading(site, site.Asked, check.Reading{At: time.Now(), Scores: scores})
-		must(tx.Job(w.Context(), check.ScoresJob(site.Section))).Finish(time.Now())
+		must(tx.Job(w.Context(), silktide.ScoresJob(site.Section))).Finish(time.Now())
 	})
 }
 

@@ -1,4 +1,4 @@
-package report
+package site
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tidegate/shared/check"
+	"tidegate/shared/report"
 )
 
 // chart is a series that is laid out in a square of 100 units, which the page stretches to fit.
@@ -44,9 +45,9 @@ func plot(name string, points []point) *chart {
 	}
 	first, last := known[0], known[len(known)-1]
 	c := &chart{
-		From: day(points[0].at), To: day(points[len(points)-1].at),
+		From: report.Day(points[0].at), To: report.Day(points[len(points)-1].at),
 		Label: fmt.Sprintf("%s went from %s on %s to %s on %s; lowest %s, highest %s", check.Line(name, 60),
-			short(*first.value), day(first.at), short(*last.value), day(last.at), short(low), short(high)),
+			report.Short(*first.value), report.Day(first.at), report.Short(*last.value), report.Day(last.at), report.Short(low), report.Short(high)),
 	}
 	// The axis reaches past the values, so that a small wobble does not fill the chart.
 	bottom, top := math.Floor(low-math.Abs(high)/50), math.Ceil(high+math.Abs(high)/50)
@@ -57,7 +58,7 @@ func plot(name string, points []point) *chart {
 		top = min(top, 100)
 	}
 	top = max(top, bottom+1)
-	c.Low, c.High = short(bottom), short(top)
+	c.Low, c.High = report.Short(bottom), report.Short(top)
 
 	var line strings.Builder
 	for i, p := range points {
@@ -65,7 +66,8 @@ func plot(name string, points []point) *chart {
 			continue
 		}
 		at := fmt.Sprintf("%.3g %.3g", float64(100*i)/float64(len(points)-1), 100*(top-*p.value)/(top-bottom))
-		if c.Dot = "M" + at + "h0"; i == 0 || points[i-1].value == nil {
+		c.Dot = "M" + at + "h0"
+		if i == 0 || points[i-1].value == nil {
 			line.WriteString(c.Dot)
 		} else {
 			line.WriteString("L" + at)
@@ -88,26 +90,33 @@ type score struct {
 func newScore(name string, scores check.Scores, changes map[string]float64, history []check.Reading) score {
 	s := score{Name: check.Line(name, 60), Chart: plot(name, scorePoints(history, name))}
 	if value := scores[name]; value != nil {
-		s.Value = short(*value)
+		s.Value = report.Short(*value)
 	}
 	s.setChange(changes[name])
 	return s
 }
 
 func (s *score) setChange(change float64) {
-	switch change = round(change, 2); {
+	size := report.Short(math.Abs(change))
+	switch {
+	case size == "0":
 	case change > 0:
-		s.Change, s.Direction = signed(change), "up"
-	case change < 0:
-		s.Change, s.Direction = "−"+short(-change), "down"
+		s.Change, s.Direction = "+"+size, "up"
+	default:
+		s.Change, s.Direction = "−"+size, "down"
 	}
 }
 
-// newScores returns up to limit scores, the leading one first.
-func newScores(scores check.Scores, changes map[string]float64, history []check.Reading, limit int) []score {
+// newScores returns the scores, the leading one first.
+func newScores(scores check.Scores, changes map[string]float64, history []check.Reading) []score {
 	var all []score
-	for _, name := range scoreNames(scores)[:min(len(scores), limit)] {
+	for _, name := range report.ScoreNames(scores)[:min(len(scores), report.MaxScores)] {
 		all = append(all, newScore(name, scores, changes, history))
 	}
 	return all
+}
+
+// average writes one of a folder's mean scores, or nothing if it has none.
+func average(all report.Averages, name string) string {
+	return newScore(name, all.Scores(), nil, nil).Value
 }

@@ -1,0 +1,92 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"path"
+
+	"tidegate/shared/report"
+	"tidegate/shared/store/blob"
+)
+
+// Purge erases what the reports hold of a document that the ledger has dropped: its results in the index, its page, and
+// its lines in the latest report and in every snapshot. It can be repeated. Unlike Handle it lists and reads reports/,
+// and it fails while the function is at work.
+func (h Handler) Purge(ctx context.Context, key string) error {
+	ctx, cancel := context.WithTimeout(ctx, longestRun)
+	defer cancel()
+	f, err := h.newRefresh(ctx)
+	if err != nil {
+		return err
+	}
+	f.purge = []string{key}
+	err = h.withLease(ctx, f, func(held *lease) error { return h.publish(ctx, f, held) })
+	if errors.Is(err, errLeaseHeld) {
+		return fmt.Errorf("%w: try again in a few minutes", err)
+	} else if err != nil {
+		return err
+	}
+
+	for scan, err := range h.snapshots(context.WithoutCancel(ctx)) {
+		if err == nil {
+			err = h.purgeSnapshot(context.WithoutCancel(ctx), scan, key)
+		}
+		if err != nil {
+			return fmt.Errorf("purging the snapshots: %w", err)
+		}
+	}
+	return nil
+}
+
+// snapshots yields the ids of the scans that have a snapshot. An id begins with its year.
+func (h Handler) snapshots(ctx context.Context) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for object, err := range h.Data.List(ctx, ReportsFolder+"2", "") {
+			folder, name := path.Split(object.Key)
+			if (err != nil || name == report.JSONFile) && !yield(path.Base(folder), err) {
+				return
+			}
+		}
+	}
+}
+
+// purgeSnapshot writes a snapshot again from its own JSON, if that has the document.
+func (h Handler) purgeSnapshot(ctx context.Context, scan, key string) error {
+	file, err := fetch(ctx, h.Data, ReportsFolder+scan+"/"+report.JSONFile)
+	if errors.Is(err, blob.ErrNotFound) { // it has just expired
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer file.discard()
+
+	page, found := report.PagePath(key), false
+	var old report.Summary
+	others := func(yield func(report.Document, error) bool) {
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			yield(report.Document{}, err)
+			return
+		}
+		for d, err := range report.ReadJSON(file, &old) {
+			d.Page = report.PagesFolder + path.Base(d.Page)
+			found = found || d.Page == page
+			if d.Page != page && !yield(d, err) {
+				return
+			}
+		}
+	}
+	tally := report.NewTally()
+	for d, err := range others {
+		if err != nil {
+			return fmt.Errorf("reading the snapshot of scan %s: %w", scan, err)
+		}
+		tally.Add(d)
+	}
+	if !found {
+		return nil
+	}
+	return h.writeSnapshot(ctx, tally.Revise(old), others)
+}

@@ -1,0 +1,94 @@
+package publish
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"sync"
+
+	"tidegate/shared/report"
+	"tidegate/shared/report/site"
+	"tidegate/shared/store/blob"
+)
+
+// shelf is the folder of the latest report. It writes only the files that have changed, and at the end removes those
+// that the refresh had no use for. It is safe for concurrent use.
+type shelf struct {
+	out    blob.Store
+	folder string
+	// before holds the files that were there, with their stamps where those are known.
+	before map[string]string
+	// readable means that a file can be asked for its stamp. The report function may not read reports.
+	readable bool
+
+	mu   sync.Mutex
+	kept map[string]string
+}
+
+// listPages returns the files that earlier local runs have left in a folder, with no stamps.
+func listPages(ctx context.Context, out blob.Store) (map[string]string, error) {
+	pages := map[string]string{}
+	for object, err := range out.List(ctx, report.PagesFolder, "") {
+		switch {
+		case errors.Is(err, blob.ErrNotFound) || errors.Is(err, fs.ErrNotExist): // a new folder
+		case err != nil:
+			return nil, err
+		case report.IsPage(object.Key):
+			pages[object.Key] = ""
+		}
+	}
+	return pages, nil
+}
+
+// place sees that a file is on the shelf as it should be.
+func (s *shelf) place(ctx context.Context, file site.File) error {
+	s.keep(file.Path, file.Stamp)
+	if s.before[file.Path] == file.Stamp || s.readable && s.hasStamp(ctx, file) {
+		return nil
+	}
+	return put(ctx, s.out, s.folder, file)
+}
+
+// hasStamp takes a file that cannot be read for one that must be written.
+func (s *shelf) hasStamp(ctx context.Context, file site.File) bool {
+	content, _, err := s.out.Open(ctx, s.folder+file.Path)
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	head, _ := io.ReadAll(io.LimitReader(content, site.StampBytes))
+	return bytes.Contains(head, []byte(file.Stamp))
+}
+
+// keep spares a file from sweep.
+func (s *shelf) keep(path, stamp string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.kept == nil {
+		s.kept = map[string]string{}
+	}
+	s.kept[path] = stamp
+}
+
+// sweep removes the files that were there before and have not been kept.
+func (s *shelf) sweep(ctx context.Context) error {
+	for path := range s.before {
+		if _, kept := s.kept[path]; kept {
+			continue
+		}
+		if err := s.out.Delete(ctx, s.folder+path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func put(ctx context.Context, out blob.Store, folder string, file site.File) error {
+	content, err := file.Content()
+	if err != nil {
+		return err
+	}
+	return blob.Write(ctx, out, folder+file.Path, content)
+}

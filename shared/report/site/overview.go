@@ -1,0 +1,151 @@
+package site
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"tidegate/shared/checkers"
+	"tidegate/shared/config"
+	"tidegate/shared/report"
+)
+
+// tableRows is how many rows a table shows before the rest are folded away.
+const tableRows = 12
+
+// Summaries returns the pages that come from a summary, with report.html last since it links to the others.
+// lists holds the paths of the list's files, in the order of their keys.
+func Summaries(s report.Summary, lists []string) ([]File, error) {
+	var files []File
+	for _, w := range s.Sites {
+		files = append(files, websitePage(w, s.Simulated))
+	}
+	for _, owner := range s.Owners {
+		file, err := dated(owner.Page, "overview", s.Of(owner), func(s report.Summary) overview {
+			return overview{Summary: s, Owner: &owner, Root: "../", Style: path.Base(report.StyleFile), Lists: strings.Join(lists, " ")}
+		})
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	months, err := dated(report.MonthsFile, "months", s, newMonths)
+	if err != nil {
+		return nil, err
+	}
+	first, err := dated(report.HTMLFile, "overview", s, func(s report.Summary) overview {
+		return overview{Summary: s, Style: report.StyleFile, Lists: strings.Join(lists, " ")}
+	})
+	return append(files, months, first), err
+}
+
+// Snapshot returns the report.html of a scan's snapshot, whose links lead into the latest report's folder.
+func Snapshot(s report.Summary, links report.Links) File {
+	return page(report.HTMLFile, "snapshot", "overview", func() overview {
+		return overview{Summary: s, Root: links.Relative, Style: report.StyleFile}
+	})
+}
+
+// overview is what the template of the first page sees, and that of an owner's page.
+type overview struct {
+	report.Summary
+	// Owner is set on an owner's page.
+	Owner *report.Owner
+	// Root leads from the page to the latest report's folder.
+	Root, Style, Lists string
+}
+
+func (o overview) Title() string {
+	if o.Owner != nil {
+		return o.Owner.Name + ": " + strings.ToLower(o.Verdict())
+	}
+	return o.Verdict()
+}
+
+// Tone is the class that colours the verdict.
+func (o overview) Tone() string {
+	switch {
+	case o.Problems() > 0:
+		return "bad"
+	case o.Assessed() == 0 || o.Pending() > 0:
+		return "wait"
+	case o.Findings.Open > 0:
+		return "checked"
+	}
+	return "good"
+}
+
+// Self is the name of the page that has the list of documents.
+func (o overview) Self() string {
+	if o.Owner != nil {
+		return path.Base(o.Owner.Page)
+	}
+	return o.Root + report.HTMLFile
+}
+
+func (o overview) CSV() string {
+	if o.Owner != nil {
+		return path.Base(o.Owner.CSV)
+	}
+	return report.CSVFile
+}
+
+func (o overview) MonthsPage() string {
+	if o.Owner != nil {
+		return path.Base(report.MonthsFile) + "#" + anchor(*o.Owner)
+	}
+	return o.Root + report.MonthsFile
+}
+
+// List returns the address of the documents that match some filters.
+func (o overview) List(filters ...string) string { return listAddress(o.Self(), filters...) }
+
+func (o overview) Count(n int, filters ...string) count { return count{n, o.List(filters...)} }
+
+func (o overview) Lead() string { return report.LeadScore(o.AverageScores) }
+
+type ruleRow struct {
+	report.RuleCount
+	Title, Link string
+}
+
+func (o overview) RuleRows() [][]ruleRow {
+	var rows []ruleRow
+	for _, r := range o.Rules {
+		known, _ := checkers.Rule(r.Checker, r.Rule)
+		rows = append(rows, ruleRow{r, cmp.Or(known.Title, r.Rule, "No rule"), o.List("checker", r.Checker, "rule", r.Rule)})
+	}
+	return firstAndRest(rows, tableRows)
+}
+
+type ownerRow struct {
+	report.Owner
+	Chart *chart
+}
+
+func (o overview) OwnerRows() []ownerRow {
+	var rows []ownerRow
+	for _, owner := range o.Owners {
+		row := ownerRow{Owner: owner}
+		if t := openFindings(owner.Trend); t != nil {
+			row.Chart = t.Chart
+		}
+		rows = append(rows, row)
+	}
+	if o.Unowned.Documents.Total() > 0 {
+		rows = append(rows, ownerRow{Owner: report.Owner{Name: config.NoOwner, Standing: o.Unowned}})
+	}
+	return rows
+}
+
+// WebsiteRows returns every website, those that need attention first.
+func (o overview) WebsiteRows() [][]website {
+	var rows []website
+	for _, w := range o.Sites {
+		rows = append(rows, website{Website: w})
+	}
+	rank := func(w website) int { return report.Entry{Status: w.Status, Troubled: report.Troubled(w.Status)}.Rank() }
+	slices.SortStableFunc(rows, func(a, b website) int { return rank(a) - rank(b) })
+	return firstAndRest(rows, tableRows)
+}
