@@ -41,6 +41,7 @@ func (c reportCommand) Run(ctx context.Context, out *console) error {
 	default:
 		_, err = publish.Local{
 			Ledger: in.Ledger, Data: in.Data, Out: dir.New(c.Out), Config: in.Config, Simulated: in.simulated,
+			Files:     publish.Address(in.folder.path, resolve(c.Out)),
 			Documents: in.Documents != nil, Websites: true,
 		}.Write(ctx)
 	}

@@ -74,6 +74,7 @@ func (c runCommand) Run(ctx context.Context, out *console) error {
 	}
 	summary, err := publish.Local{
 		Ledger: in.Ledger, Data: in.Data, Out: dir.New(c.Out), Config: in.Config, Simulated: in.simulated,
+		Files:     publish.Address(in.folder.path, resolve(c.Out)),
 		Documents: in.Documents != nil, Websites: services.Scores, Baseline: baseline, Notices: notices, Each: results.document,
 	}.Write(context.WithoutCancel(ctx))
 	if err != nil {
