@@ -45,14 +45,14 @@ func TestPDFLinesBecomeParagraphs(t *testing.T) {
 
 func TestColumnsAreReadInTurn(t *testing.T) {
 	both := unwrapped(harbour) + "\n\n" + unwrapped(bins)
-	var staggered string
+	var staggered strings.Builder
 	for i := range harbour {
-		staggered += at(50, 700-12*float64(i), harbour[i]) + at(300, 695-12*float64(i), bins[i])
+		staggered.WriteString(at(50, 700-12*float64(i), harbour[i]) + at(300, 695-12*float64(i), bins[i]))
 	}
 	extracttest.Examples{
 		"drawn in turn":    {column(50, 700, harbour...) + column(300, 700, bins...), both},
 		"drawn by row":     {grid([]float64{50, 245}, rows(harbour, bins)...), both},
-		"staggered":        {staggered, both},
+		"staggered":        {staggered.String(), both},
 		"three by row":     {grid([]float64{10, 205, 400}, rows(harbour, bins, harbour)...), both + "\n\n" + unwrapped(harbour)},
 		"under a title":    {in("F", 20, 50, 730, "News from the harbour and the depot") + grid([]float64{50, 300}, rows(harbour, bins)...), "News from the harbour and the depot\n\n" + both},
 		"run on":           {column(50, 700, bins[:3]...) + column(300, 700, bins[3:]...), unwrapped(bins)},

@@ -135,7 +135,7 @@ func (r *reader) judgeDrawn(page int32, content layout.Page, judge func(*image.G
 	}
 	paper := image.NewUniform(scan.Paper(drawn))
 	for _, g := range content.Glyphs {
-		box := g.Box.Turned(content.Angle - g.Angle)
+		box := g.Turned(content.Angle - g.Angle)
 		left, top, margin := content.Box.Left, content.Box.Top, g.Size/4
 		draw.Draw(drawn, image.Rect(
 			int((box.Left-margin-left)*scale), int((top-box.Top-margin)*scale),

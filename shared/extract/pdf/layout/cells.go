@@ -61,7 +61,7 @@ func rowOf(glyphs []Glyph) row {
 		}
 		words[len(words)-1].right = g.Right
 	}
-	for n := len(words) - 1; n >= 0; n-- {
+	for n := range slices.Backward(words) {
 		words[n].end = words[n].right
 		if n+1 < len(words) && words[n+1].gap < cellGap {
 			words[n].end = words[n+1].end

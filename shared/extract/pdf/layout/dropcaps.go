@@ -43,8 +43,9 @@ func afterInitial(letter string, beside []*line) (joint string, begins bool) {
 	rest := strings.ToLower(first.text[:len(first.text)-len(strings.TrimLeftFunc(first.text, unicode.IsLetter))])
 	joined := english.Known(letter + rest)
 	setOff := len(beside) > 1 && first.left > beside[1].left+0.15*first.size
+	isAlsoWord := letter == "A" || letter == "I" || letter == "O"
 	switch {
-	case strings.Contains("AIO", letter) && len(rest) > 1 && isWord(rest, deskWord) && (setOff || !isWord(strings.ToLower(letter)+rest, commonWord)):
+	case isAlsoWord && len(rest) > 1 && isWord(rest, deskWord) && (setOff || !isWord(strings.ToLower(letter)+rest, commonWord)):
 		return " ", !unicode.IsUpper(first.first()) || len(beside) > 1
 	case unicode.IsUpper(first.first()): // small capitals go on with the word; an index's letter does not
 		return "", joined && strings.HasPrefix(first.text, strings.ToUpper(rest))
