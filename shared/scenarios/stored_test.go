@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"testing"
@@ -8,6 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"tidegate/shared/app"
+	"tidegate/shared/app/operate"
+	"tidegate/shared/app/submit"
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/silvertext"
 	"tidegate/shared/report"
@@ -24,10 +28,10 @@ type stored struct {
 	Documents, Data, Vendor map[string][]byte
 }
 
-// testdata/format-1.json is never written again: every release must carry on from it. In it, edited.txt has had two
-// results, refused.txt is in error, running.txt is in flight, queued.txt waits, and two nights have scores.
-func TestStackStoredInFormat1CarriesOn(t *testing.T) {
-	file, err := os.ReadFile("testdata/format-1.json")
+// carryOn runs a test in the stack that a file holds. Those files were written by the first release, and are never
+// written again: every release must carry on from them.
+func carryOn(t *testing.T, name string, test func(*world)) {
+	file, err := os.ReadFile("testdata/" + name)
 	require.NoError(t, err)
 	var s stored
 	require.NoError(t, json.Unmarshal(file, &s))
@@ -47,7 +51,14 @@ func TestStackStoredInFormat1CarriesOn(t *testing.T) {
 				require.NoError(w, blob.Write(w.ctx, store, key, content))
 			}
 		}
+		test(w)
+	})
+}
 
+// In it, edited.txt has had two results, refused.txt is in error, running.txt is in flight, queued.txt waits, and two
+// nights have scores.
+func TestStackStoredInFormat1CarriesOn(t *testing.T) {
+	carryOn(t, "format-1.json", func(w *world) {
 		w.start()
 		w.untilDone(2*time.Minute, "running.txt", "queued.txt")
 		w.setKey(silktide.Key, "silktide-key")
@@ -63,5 +74,46 @@ func TestStackStoredInFormat1CarriesOn(t *testing.T) {
 		require.Len(w, r.Websites[0].History, 3)
 		_, spent := w.gate(silvertext.Name).Spending(time.Now())
 		require.Equal(w, 4, spent)
+	})
+}
+
+// In it, each document is named for the state of its job. Silvertext is halted over the reply that was kept, a website
+// is being tested, and reread.md has a result for text that is now read differently.
+func TestHaltedStackStoredInFormat1PaysForNothingAgain(t *testing.T) {
+	carryOn(t, "format-1-halted.json", func(w *world) {
+		w.setKey(silktide.Key, "silktide-key")
+		w.setKey(silktide.CMSKey, "silktide-cms-key")
+		require.Contains(w, w.halt(silvertext.Name), "contract.start.id")
+		paid := w.job("reread.md").ID
+
+		w.every(5*time.Minute, punctual, w.poll)
+		w.every(5*time.Minute, punctual, func() error { _, err := w.submit(submit.Event{}); return err })
+		w.untilDone(4*time.Hour, "kept.txt", "unsure.txt", "running.txt", "parked.txt", "public/queued.txt")
+		w.requestScan(20 * time.Minute)
+		w.until(4*time.Hour, "the public URL has been sent", func() bool { return len(w.silktide.Stats().Updates) == 1 })
+		require.Equal(w, 2, w.in(check.Errored, "failed.txt", "abandoned.txt"))
+		require.Equal(w, []int{1, 1}, []int{w.silvertext.Stats().Charges, w.silvertext.ChargesFor(text("public/queued.txt"))})
+		require.Equal(w, check.Link{Job: paid, Since: w.job("reread.md").Ended, Dated: true}, w.document("reread.md").Links[silvertext.Name])
+		require.NotEmpty(w, w.document("reread.md").Inspection)
+
+		w.configure("documents: {recheck_after: 1h, include: [reread.md]}")
+		w.requestScan(20 * time.Minute)
+		w.untilDone(20*time.Minute, "reread.md")
+		require.NotEqual(w, paid, w.job("reread.md").ID, "once it is due, it is checked as it now reads")
+	})
+}
+
+func TestLookingAtAStackStoredInFormat1WritesNothing(t *testing.T) {
+	carryOn(t, "format-1-halted.json", func(w *world) {
+		w.setFault(func(_ *process, o op) fate {
+			require.Empty(w, o.writes)
+			return fate{}
+		})
+		require.NoError(w, w.invoke("operator", time.Minute, func(ctx context.Context, i app.Installation, _ *process) error {
+			require.NoError(w, i.LoadConfig(ctx))
+			status, err := operate.ReadStatus(ctx, i)
+			require.Len(w, status.Vendors[0].Holders, 3)
+			return err
+		}))
 	})
 }

@@ -120,7 +120,7 @@ func (c checks) compose(ctx context.Context, e *Edit, r *check.Request, resend b
 		c.Fail(e, check.Line(err.Error(), 300))
 		return false, nil
 	}
-	if request.Paid && (job.Start.Key == "" || progress != job.Progress) { // a key goes with one body
+	if request.Paid && !resend && (job.Start.Key == "" || progress != job.Progress) { // a key goes with one body
 		job.Start.Key = rand.Text()
 	}
 	job.Progress, job.Start.Address = progress, c.gate.Address()

@@ -1,0 +1,31 @@
+package check_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/check"
+)
+
+func TestFindingIsPlacedByItsSpanOrItsOnlyExcerptAndNeverGuessed(t *testing.T) {
+	prose := check.Prose{
+		Text:  "Café teh end.\n\nSay teh word. Say teh word.",
+		Marks: []check.Mark{{Offset: 0, Line: 1, Column: 3}, {Offset: 16, Line: 4, Column: 1}},
+	}
+	for name, c := range map[string]struct {
+		finding check.Finding
+		want    check.Location
+	}{
+		"a span":                     {check.Finding{Text: "teh", Span: check.Span{Start: 34, End: 37}}, check.Location{Line: 4, Column: 19}},
+		"an excerpt":                 {check.Finding{Excerpt: "teh end"}, check.Location{Line: 1, Column: 8}},
+		"a span in an older text":    {check.Finding{Text: "teh", Excerpt: "Café teh", Span: check.Span{Start: 1, End: 4}}, check.Location{Line: 1, Column: 8}},
+		"a span past the end":        {check.Finding{Text: "teh", Span: check.Span{Start: 90, End: 93}}, check.Location{}},
+		"an excerpt that is twice":   {check.Finding{Excerpt: "Say teh"}, check.Location{}},
+		"an excerpt that is nowhere": {check.Finding{Excerpt: "recieve"}, check.Location{}},
+	} {
+		located := prose.Locate([]check.Finding{c.finding})[0]
+		require.Equal(t, c.want, located.Location, name)
+		require.Zero(t, located.Span, name)
+	}
+}

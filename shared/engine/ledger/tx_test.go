@@ -1,0 +1,159 @@
+package ledger_test
+
+import (
+	"iter"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/check"
+	"tidegate/shared/engine/gate"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/store/table"
+	"tidegate/shared/store/table/tabletest"
+)
+
+var (
+	vendor = check.Service{Name: "vendor", Texts: true}
+	epoch  = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+)
+
+type records struct {
+	*testing.T
+	*ledger.Ledger
+}
+
+func newRecords(t *testing.T) records {
+	return records{t, &ledger.Ledger{Table: tabletest.Memory(), Source: "here", Feed: true}}
+}
+
+func (r records) elsewhere() records {
+	return records{r.T, &ledger.Ledger{Table: r.Table, Source: "elsewhere"}}
+}
+
+func (r records) change(id string, change func(*check.Job)) {
+	require.NoError(r, r.Update(r.Context(), func(tx *ledger.Tx) error {
+		job, err := tx.Job(r.Context(), id)
+		require.NoError(r, err)
+		job.Vendor, job.Kind = vendor.Name, check.KindCheck
+		change(job)
+		_, err = tx.Gate(r.Context(), gate.New(r.Table, vendor, false))
+		return err
+	}))
+}
+
+func (r records) link(key, id string) {
+	require.NoError(r, r.Update(r.Context(), func(tx *ledger.Tx) error {
+		doc, err := tx.Document(r.Context(), key)
+		doc.Links = map[check.Vendor]check.Link{vendor.Name: {Job: id}}
+		return err
+	}))
+}
+
+func all[T any](t *testing.T, seq iter.Seq2[T, error]) (values []T) {
+	for value, err := range seq {
+		require.NoError(t, err)
+		values = append(values, value)
+	}
+	return values
+}
+
+func TestJobIsInTheQueueOrInASlotAndNeverBoth(t *testing.T) {
+	r := newRecords(t)
+	expect := func(lanes []check.Lane, holders int) {
+		t.Helper()
+		var queued []check.Lane
+		for _, e := range all(t, r.Queue(t.Context(), vendor)) {
+			queued = append(queued, e.Lane)
+		}
+		state, err := gate.New(r.Table, vendor, false).Load(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, lanes, queued)
+		require.Len(t, state.Holders(), holders)
+	}
+	r.change("a", func(j *check.Job) { r.Want(j, false, epoch) })
+	expect([]check.Lane{check.ScanLane}, 0)
+	r.change("a", func(j *check.Job) { r.Want(j, true, epoch) })
+	expect([]check.Lane{check.UploadLane}, 0)
+	r.change("a", func(j *check.Job) { j.State = check.Running })
+	expect(nil, 1)
+	r.change("a", func(j *check.Job) { j.State = check.Parked })
+	expect([]check.Lane{check.ResumedLane}, 0)
+	r.change("a", func(j *check.Job) { j.Finish(epoch) })
+	expect(nil, 0)
+}
+
+func TestTailIsTheLastJobThatIsDue(t *testing.T) {
+	r := newRecords(t)
+	for i, id := range []string{"a", "b", "c"} {
+		r.change(id, func(j *check.Job) { r.Want(j, false, epoch.Add(time.Duration(i)*time.Hour)) })
+	}
+	heads, err := r.Heads(t.Context(), vendor, nil)
+	require.NoError(t, err)
+	tail, err := r.Tail(t.Context(), vendor, heads[0], epoch.Add(time.Hour))
+	require.NoError(t, err)
+	require.Equal(t, []string{"a", "b"}, []string{heads[0].Job, tail.Job})
+}
+
+func TestDocumentThatLeavesAJobMovesItsReferenceAndLeavesAnOrphan(t *testing.T) {
+	r := newRecords(t)
+	r.link("a.md", "old")
+	r.link("a.md", "new")
+	require.Empty(t, all(t, r.Referrers(t.Context(), "old")))
+	require.Equal(t, []string{"a.md"}, all(t, r.Referrers(t.Context(), "new")))
+	require.Equal(t, "old", all(t, r.Orphans(t.Context()))[0].Job)
+	changes, err := r.Changes(t.Context(), 10)
+	require.NoError(t, err)
+	require.Len(t, changes, 2)
+}
+
+func TestErrorsBelongToTheSourcesWhoseDocumentsHaveThem(t *testing.T) {
+	r := newRecords(t)
+	r.change("a", func(j *check.Job) { j.Fail("refused", "contract", epoch) })
+	r.link("a.md", "a")
+	require.Len(t, all(t, r.Errors(t.Context())), 1)
+	require.Empty(t, all(t, r.elsewhere().Errors(t.Context())))
+}
+
+func TestOnlyAnotherAddressesSimulatedResultsAreListed(t *testing.T) {
+	r := newRecords(t)
+	addresses := []string{"http://a", "http://b", "http://c"}
+	for _, address := range addresses {
+		r.change(address, func(j *check.Job) {
+			j.Result = check.Stored{Object: "result", Simulated: true, Address: address}
+			j.Finish(epoch)
+		})
+		r.link(address, address)
+	}
+	for _, address := range addresses {
+		here := vendor
+		here.BaseURL = address + "/"
+		listed := all(t, r.SimulatedElsewhere(t.Context(), here))
+		require.Len(t, listed, 2)
+		require.NotContains(t, []string{listed[0].ID, listed[1].ID}, address)
+	}
+}
+
+func TestReadingARecordNeverWritesItAndANewerFormatIsRefused(t *testing.T) {
+	r := newRecords(t)
+	key := table.Key{PK: "documents#here", SK: "a.md"}
+	store := func(data string) {
+		require.NoError(t, r.Table.Commit(t.Context(), table.Write{Key: key, If: table.Any, Version: "stored", Data: data}))
+	}
+	look := func(tx *ledger.Tx) error { _, err := tx.Document(t.Context(), "a.md"); return err }
+
+	store(`{"format":1,"value":{"version":"1","job":"abc","unknown":true}}`)
+	require.NoError(t, r.Update(t.Context(), look))
+	item, err := r.Table.Get(t.Context(), key)
+	require.NoError(t, err)
+	require.EqualValues(t, "stored", item.Version)
+
+	r.link("a.md", "new")
+	item, err = r.Table.Get(t.Context(), key)
+	require.NoError(t, err)
+	require.Contains(t, item.Data, `"format":2`, "the first release would drop its links")
+
+	store(`{"format":3,"value":{}}`)
+	require.ErrorContains(t, r.Update(t.Context(), look), "upgrade Tidegate")
+}
