@@ -3,6 +3,7 @@
 package extract_test
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -45,6 +46,39 @@ func TestPublicDocuments(t *testing.T) {
 			prose, err := extracttest.Read(t, name, string(content))
 			require.NoError(t, err)
 			assert.Regexp(t, want.pattern, prose.Text)
+		})
+	}
+}
+
+func TestEachKindOfMisreadingIsMended(t *testing.T) {
+	corpus := os.DirFS("../../../shared/corpora/misread")
+	answers, err := fs.ReadFile(corpus, "expected.json")
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skip("the corpora are not beside the repository")
+	}
+	require.NoError(t, err)
+	var expected map[string]struct {
+		Has, Lacks  []string
+		UnreadPages bool `json:"unread_pages"`
+	}
+	require.NoError(t, json.Unmarshal(answers, &expected))
+	require.NotEmpty(t, expected)
+	for name, want := range expected {
+		t.Run(name, func(t *testing.T) {
+			content, err := fs.ReadFile(corpus, name)
+			require.NoError(t, err)
+			prose, err := extracttest.Read(t, name, string(content))
+			if want.UnreadPages {
+				assert.NotEmpty(t, prose.UnreadPages)
+				return
+			}
+			require.NoError(t, err)
+			for _, part := range want.Has {
+				assert.Contains(t, prose.Text, part)
+			}
+			for _, part := range want.Lacks {
+				assert.NotContains(t, prose.Text, part)
+			}
 		})
 	}
 }

@@ -68,6 +68,17 @@ func TestADocumentWithNoTextIsUnreadable(t *testing.T) {
 	extracttest.AssertUnreadable(t, "no text", "a.txt", "\uFEFF \n\u200B\n")
 }
 
+func TestAPageWithNoProseIsNoFault(t *testing.T) {
+	for _, key := range []string{"a.md", "a.mdx", "a.html"} {
+		require.NoError(t, extract.Refuse(key, 0))
+		for _, source := range []string{"", "\uFEFF\n", "---\ntitle: A\n---\n", "{% include a.html %}\n<script>draw()</script>", "<code>a</code> {{ b }}"} {
+			prose, err := extracttest.Read(t, key, source)
+			require.NoError(t, err)
+			assert.Zero(t, prose, "%s: %q", key, source)
+		}
+	}
+}
+
 func TestTheSameProseGivesTheSameTextInEveryFormat(t *testing.T) {
 	const want = "Hours\n\nWe open at nine on every weekday and close at five.\n\nBring your card."
 	for key, content := range map[string]string{

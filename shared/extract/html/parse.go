@@ -18,10 +18,14 @@ const (
 	// maxParts limits the tags, attributes and runs of text, which take memory.
 	maxParts = 2_000_000
 	// maxSteps limits the open elements that are looked at to find what a tag ends, which takes time.
-	maxSteps = 50_000_000
+	maxSteps      = 50_000_000
+	maxAttributes = 256
 )
 
-var errTooManyTags = text.Unreadablef("it has too many tags, or too many that are deeply nested; split it into shorter documents")
+var (
+	errTooManyTags       = text.Unreadablef("it has too many tags, or too many that are deeply nested; split it into shorter documents")
+	errTooManyAttributes = text.Unreadablef("one tag in it has more than the limit of %d attributes; look for a missing > or quotation mark", maxAttributes)
+)
 
 // ParseText parses HTML that is already decoded and masked.
 //
@@ -46,6 +50,9 @@ func ParseText(ctx context.Context, page *source.Text) (*Document, error) {
 			p.add(&Node{Start: start, End: end})
 		case html.StartTagToken, html.SelfClosingTagToken:
 			element := p.element(tokens)
+			if len(element.Attributes) > maxAttributes {
+				return nil, errTooManyAttributes
+			}
 			element.Start, element.End = start, end
 			p.begin(element, kind == html.SelfClosingTagToken)
 			if kind == html.SelfClosingTagToken {
@@ -87,7 +94,7 @@ var jsxNames = map[string]string{"classname": "class", "htmlfor": "for"}
 func (p *parser) element(tokens *html.Tokenizer) *Node {
 	name, more := tokens.TagName()
 	element := &Node{Name: atom.String(name)}
-	for ; more && p.parts <= maxParts; p.parts++ {
+	for ; more && len(element.Attributes) <= maxAttributes; p.parts++ {
 		var key, value []byte
 		key, value, more = tokens.TagAttr()
 		attribute, isJSX := jsxNames[string(key)]

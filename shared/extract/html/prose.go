@@ -82,9 +82,7 @@ func (w *writer) block(n *Node) {
 		w.out.BeginHeading()
 		defer w.out.EndHeading()
 	}
-	if !n.HasClass(formulaClasses) || n.first == nil || n.first.next != nil {
-		w.children(n)
-	}
+	w.children(n)
 	w.endParagraph()
 }
 

@@ -62,6 +62,8 @@ var calloutSyntaxes = []calloutSyntax{
 	// Docusaurus, VitePress, Pandoc, Quarto and MyST.
 	{begins: ":", pattern: wholeLine(`:::+ *(?:[\w.-]+\[(.*)\](?:\{.*\})?|[\w-]* *\{.*title="([^"]*)".*\}|[\w-]* *\{[^}]*\} *([^:].*)?|[\w.-]*|[\w-]+ +([^:].*)) *:*`)},
 	{begins: "`", body: fencedBody, pattern: wholeLine("```+" + `\{(?:admonition|attention|caution|danger|dropdown|error|hint|important|note|seealso|tip|warning)\} *(.*)`)},
+	{begins: "(", pattern: wholeLine(`\([\w.:-]+\)=`)},
+	{begins: ":", pattern: wholeLine(`:(?:class|color|icon|name|open|sync):(?: [\w -]*)?`)},
 	// GitHub and Obsidian alerts, and tables of contents.
 	{begins: "[", pattern: wholeLine(`\[![a-zA-Z-]+\][+-]?(?: +(.*))?|\[\[?_?(?:TOC|toc)_?\]\]?`)},
 	// GOV.UK's Govspeak.

@@ -11,6 +11,7 @@ var (
 	texSign = regexp.MustCompile(`\\[a-zA-Z]|[=^]|_\{|^\s*[a-zA-Z]_\w\s*$`)
 	// threeWords in a row are prose that happens to stand between two dollar signs.
 	threeWords = regexp.MustCompile(`\pL{2}[,.]?\s+\pL{2,}[,.]?\s+\pL{2}`)
+	price      = regexp.MustCompile(`^\d\S*\s+\pL{2}`)
 	// markupSign shows that the two delimiters belong to different links or tags.
 	markupSign = regexp.MustCompile(`\]\(|://|</|="`)
 )
@@ -19,7 +20,7 @@ var (
 const regexpCost = 64
 
 // dollars masks $$display$$ formulas, and $inline$ ones in Markdown. Prices are told apart much as Pandoc does it: a
-// formula has no space just inside its dollar signs, and no letter or digit just outside them.
+// formula has no letter or digit just outside its dollar signs and, unless it has a command of TeX, no space just inside.
 func (s *scanner) dollars(at int) int {
 	if s.has(at, "$$") {
 		stop := s.find(at+2, "$$", window)
@@ -36,8 +37,8 @@ func (s *scanner) dollars(at int) int {
 		return 0
 	}
 	formula := s.src[at+1 : stop]
-	padded := len(bytes.TrimSpace(formula)) < len(formula)
-	if !s.isFormula(formula, false) || (padded && !(formula[0] == ' ' && texCommand.Match(formula))) {
+	isPadded := len(bytes.TrimSpace(formula)) < len(formula)
+	if !s.isFormula(formula, false) || ((isPadded || price.Match(formula)) && !texCommand.Match(formula)) {
 		return 0
 	}
 	return s.replace(at, stop+1, Hole)

@@ -38,10 +38,18 @@ func (p *page) autocomplete(n *html.Node) {
 
 var tableRoles = text.SetOf("table grid treegrid")
 
+// dataTable returns table, or nil if its role makes it something else.
+func dataTable(table *html.Node) *html.Node {
+	if !tableRoles[roleOf(table)] {
+		return nil
+	}
+	return table
+}
+
 // cellHeaders checks that a cell's headers attribute names other cells of its table.
 func (p *page) cellHeaders(n, table *html.Node) {
 	headers := n.Get("headers")
-	if headers == "" || (n.Name != "td" && n.Name != "th") || table == nil || !tableRoles[roleOf(table)] {
+	if headers == "" || (n.Name != "td" && n.Name != "th") || table == nil {
 		return
 	}
 	for id := range strings.FieldsSeq(headers) {

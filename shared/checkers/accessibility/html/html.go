@@ -53,7 +53,7 @@ type surroundings struct {
 	unseen     bool       // it is not drawn
 	unspoken   bool       // it is hidden from screen readers
 	inListing  bool       // it is in <pre>
-	table      *html.Node // the nearest
+	table      *html.Node // the nearest, unless it is only for layout
 	wrongLang  *wrongLang
 	unnamedFor []string // the ACT rules that a link, button or heading fails because its picture has no name
 }
@@ -90,7 +90,7 @@ func (p *page) element(n *html.Node, around surroundings) surroundings {
 	around.inListing = around.inListing || n.Name == "pre"
 	around.wrongLang = langOf(n, around.wrongLang)
 	if n.Name == "table" {
-		around.table = n
+		around.table = dataTable(n)
 	}
 	p.meta(n)
 	p.ariaAttributes(n)

@@ -3,12 +3,14 @@ package html_test
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/accessibility/html"
+	"tidegate/shared/extract/text"
 )
 
 func findings(t *testing.T, key, source string) []check.Finding {
@@ -157,4 +159,20 @@ func TestOneFindingStandsForAllPastTheFirstThousand(t *testing.T) {
 
 func TestNamesThatReferToEachOtherEnd(t *testing.T) {
 	assert.Equal(t, "button-name 97a4e1", faults(t, "a.html", page(`<button id=a aria-labelledby="a b"><i id=b aria-labelledby=a></i></button>`)))
+}
+
+func FuzzCheck(f *testing.F) {
+	f.Add(page(`<h1 id=a lang=x>é<a href=# aria-labelledby=a><img role=none></a><label for=b><input id=b autocomplete=x><table><td headers=a>`))
+	f.Add("# a\n### [![](é.png){alt=b}](c) {{ d }}\n<meta http-equiv=refresh content=1>")
+	f.Fuzz(func(t *testing.T, source string) {
+		for key, format := range map[string]check.Format{"a.html": check.HTML, "a.md": check.Markdown} {
+			found, err := html.Check(t.Context(), &check.Content{Key: key, Format: format, Data: []byte(source)})
+			if err != nil {
+				require.ErrorAs(t, err, new(*text.Unreadable))
+			}
+			for _, f := range found {
+				require.True(t, utf8.ValidString(f.Message+f.Excerpt+f.Location.Heading), "%v", f)
+			}
+		}
+	})
 }

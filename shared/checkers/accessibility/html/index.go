@@ -19,7 +19,9 @@ type index struct {
 	// isTemplate is set if the source holds template tags, and headIsTemplate if they may supply its title.
 	isTemplate, headIsTemplate bool
 
+	// What has been worked out of names so far.
 	contents map[contentKey]string
+	labels   map[*html.Node]string
 }
 
 type cell struct {
@@ -33,7 +35,8 @@ var holdsNoContent = text.SetOf("noembed noframes noscript script style template
 func newIndex(document *html.Document) *index {
 	x := &index{
 		Document: document, isTemplate: isMasked(document.Source.Bytes),
-		byID: map[string]*html.Node{}, cells: map[cell]bool{}, labelled: map[string]bool{}, contents: map[contentKey]string{},
+		byID: map[string]*html.Node{}, cells: map[cell]bool{}, labelled: map[string]bool{},
+		contents: map[contentKey]string{}, labels: map[*html.Node]string{},
 	}
 	var labels []*html.Node
 	var add func(parent, table *html.Node, inBody bool)
@@ -54,7 +57,7 @@ func newIndex(document *html.Document) *index {
 	}
 	add(document.Root, nil, false)
 	for _, label := range labels {
-		if x.labelText(label) != "" {
+		if x.referred(label) != "" {
 			x.labelled[label.Get("for")] = true
 		}
 	}

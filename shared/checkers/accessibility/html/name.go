@@ -37,7 +37,7 @@ func (x *index) authoredName(n *html.Node, isReferred bool) string {
 		switch target := x.byID[id]; {
 		case isReferred, len(name) > maxName:
 		case target != nil:
-			name += " " + x.spoken(target, true)
+			name += " " + x.referred(target)
 		case x.mayHaveMore():
 			name += mask.Hole
 		}
@@ -54,13 +54,19 @@ func (x *index) label(n *html.Node) string {
 		return mask.Hole
 	}
 	if label := closest(n, "label"); label != nil {
-		return x.labelText(label)
+		return x.referred(label)
 	}
 	return ""
 }
 
-func (x *index) labelText(label *html.Node) string {
-	return strings.TrimSpace(x.spoken(label, true))
+// referred returns what a label, or an element that aria-labelledby names, says.
+func (x *index) referred(n *html.Node) string {
+	name, known := x.labels[n]
+	if !known {
+		name = strings.TrimSpace(squeeze(x.spoken(n, true)))
+		x.labels[n] = name
+	}
+	return name
 }
 
 // nativeName returns the name that HTML or SVG itself gives n.
@@ -131,7 +137,7 @@ func (x *index) content(n *html.Node, isReferred bool) string {
 			break
 		}
 	}
-	if hasElements || isReferred {
+	if hasElements {
 		x.contents[key] = content
 	}
 	return content

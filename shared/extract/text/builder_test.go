@@ -1,0 +1,42 @@
+package text_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/check"
+	"tidegate/shared/extract/text"
+)
+
+func TestAWordIsOnThePageWhereItBegins(t *testing.T) {
+	var b text.Builder
+	b.Page(1)
+	require.NoError(t, b.Write("The cafe\u0301 is re"))
+	b.UnreadPage(2)
+	b.Page(3)
+	require.NoError(t, b.Write("opening soon"))
+	prose, err := b.Prose()
+	require.NoError(t, err)
+	assert.Equal(t, check.Prose{
+		Text:        "The café is reopening soon",
+		Marks:       []check.Mark{{Offset: 0, Page: 1}, {Offset: len("The café is re"), Page: 3}},
+		UnreadPages: []int{2},
+	}, prose)
+}
+
+func TestOmissionsJoinAndAreNoParagraphAlone(t *testing.T) {
+	var b text.Builder
+	for _, piece := range strings.Split("| |\n\nAdd | |, then\n\n|\n\n| again\n\n|", "") {
+		if piece == "|" {
+			require.NoError(t, b.Omit())
+		} else {
+			require.NoError(t, b.Write(piece))
+		}
+	}
+	prose, err := b.Prose()
+	require.NoError(t, err)
+	assert.Equal(t, "Add […], then\n\n[…] again", prose.Text)
+}
