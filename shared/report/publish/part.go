@@ -15,12 +15,11 @@ import (
 	"tidegate/shared/report/site"
 )
 
-const (
-	// partRows is how many rows a part has on average.
-	partRows = 2048
-	// maxListBytes ends a part early, so that its file of the list stays small enough for a function to serve.
-	maxListBytes = 2 << 20
-)
+// partRows is how many rows a part has on average.
+var partRows uint32 = 2048
+
+// maxListBytes ends a part early, so that its file of the list stays small enough for a function to serve.
+const maxListBytes = 2 << 20
 
 // part is a run of the index's rows, with all that a refresh needs to know of them without reading them. Each part
 // has its own file of the list of documents.

@@ -7,7 +7,7 @@
 //   - pass.go brings the index's rows up to date (read.go), judges each (document.go) and writes its page.
 //   - The tallies of the index's parts are merged into the summary.
 //   - The pages that come from the summary are written.
-//   - export.go writes the CSV and the JSON.
+//   - downloads.go writes the CSV and the JSON.
 package publish
 
 import (

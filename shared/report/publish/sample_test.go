@@ -22,6 +22,10 @@ thresholds:
   - {match: "policies/**", score: score, min: 80}
   - {match: "public/**", max_new_findings: 0}
   - {website: all, score: overall, min: 70}
+owners:
+  - {name: Human resources, match: "policies/**"}
+  - {name: Web & comms, match: "public/**"}
+  - {name: Legal, match: "contracts/**"}
 ignore:
   - {rule: spelling, excerpt: onboarding}
 `
@@ -56,6 +60,9 @@ func editForAFortnight(w *world) {
 			}
 			w.checked(key, float64(100-6*len(findings)), findings...)
 		}
+		if night%4 == 0 {
+			addBuiltInFindings(w, 14-night)
+		}
 		drift := func(from, step float64) *float64 { return new(from + float64(int(step*float64(night))+random.IntN(3))) }
 		w.ask(2, "Main website")
 		w.read(2, check.Scores{"overall": drift(71, 0.8), "content": drift(80, 0.5), "wcag-21": drift(66, 1), "vitals": nil})
@@ -66,11 +73,32 @@ func editForAFortnight(w *world) {
 	}
 }
 
+// addBuiltInFindings has the built-in checkers find some faults in a PDF, a Markdown file and a scan.
+func addBuiltInFindings(w *world, n int) {
+	var typos, pictures []check.Finding
+	for i := range n + 3 {
+		f := typo("teh")
+		f.Text, f.Suggestions, f.Location = "teh", []string{"the", "ten"}, check.Location{Line: 3 + i, Column: 10, Heading: "How to apply"}
+		typos = append(typos, f)
+		pictures = append(pictures, check.Finding{
+			Rule: "alt-text", Severity: "error", Message: "A figure has no alternative text.", Count: 2,
+			Standards: []string{"WCAG 1.1.1", "PDF/UA-1 7.3-1"}, Location: check.Location{Page: i + 1},
+		})
+	}
+	w.inspected("it/passwords.md", fmt.Sprint("a", n), map[string][]check.Finding{"prose": typos})
+	w.inspected("audit/accounts.pdf", fmt.Sprint("b", n), map[string][]check.Finding{"accessibility": pictures})
+	w.store("policies/signed.pdf", check.Inspection{Prose: check.Prose{UnreadPages: []int{1, 2}}, Unreadable: "it needs OCR", Verdicts: map[string]check.Verdict{
+		"accessibility": {Status: check.StatusChecked, Result: check.Result{Findings: []check.Finding{untagged, {Rule: "image-only", Severity: "error"}}}},
+	}})
+}
+
 func addTrouble(w *world) {
 	w.refuse("archive/1998-minutes.pdf", check.Unreadable, "it has only images, so it needs OCR")
 	w.refuse("archive/handbook.doc", check.Unsupported, "an old Word file: save it as DOCX")
 	w.take("guides/procurement.docx", "long", true)
 	w.job(hash("long"), func(j *check.Job) { j.Fail("Silvertext answered 413: the text is too long", "", time.Now()) })
+	w.checked("guides/remote-work.docx", 88, sampleFindings[:2]...)
+	w.tick()
 	w.take("guides/remote-work.docx", "waiting", true)
 	w.document("public/fees.md", func(d *check.Document) { d.Retest = "retest-1" })
 	w.job("retest-1", func(j *check.Job) { askSilktide(j, ""); j.Finish(time.Now()) })
@@ -88,7 +116,7 @@ func addHostileText(w *world) {
 	}
 	w.ask(16, markup+long)
 	w.read(16, check.Scores{markup + long: new(1.0), "overall": new(1e300)})
-	for i := range 500 {
+	for i := range 220 {
 		w.refuse(fmt.Sprintf("photos/%03d.jpg", i), check.Unsupported, "not a supported type")
 	}
 }
@@ -96,6 +124,7 @@ func addHostileText(w *world) {
 // The report is also written to the folder that TIDEGATE_TEST_REPORT_DIR names, for .ci/browser to check.
 func TestSampleReportShowsEveryState(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
+		defer publish.Shrink(64, 5000)()
 		w.configure(sampleConfig)
 		editForAFortnight(w)
 		addTrouble(w)

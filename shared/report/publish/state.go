@@ -18,7 +18,7 @@ const scanPatience = 6 * time.Hour
 
 // The downloads of a report of more than promptExport documents take long to write, so they follow it only once in
 // exportEvery, and when a scan ends.
-const (
+var (
 	promptExport = 5000
 	exportEvery  = time.Hour
 )

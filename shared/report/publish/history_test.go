@@ -1,0 +1,178 @@
+package publish_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tidegate/shared/report"
+	"tidegate/shared/report/publish"
+	"tidegate/shared/store/blob"
+)
+
+const (
+	day    = 24 * time.Hour
+	owners = `owners: [{name: Housing, match: "housing/**"}, {name: Web, match: "**/*.md"}]`
+)
+
+func TestAnAbsentDocumentIsComparedWithItsOldResultForNinetyDays(t *testing.T) {
+	for away, want := range map[time.Duration][]string{89 * day: {"unchanged teh", "new wich"}, 91 * day: {"new teh", "new wich"}} {
+		for _, local := range []bool{false, true} {
+			inWorld(t, func(t *testing.T, w *world) {
+				l := w.local()
+				write := func() folder {
+					if local {
+						return w.write(l)
+					}
+					w.tick()
+					return w.latest()
+				}
+				w.written("a.md", "teh")
+				write()
+				w.remove("a.md")
+				assert.False(t, write().has(report.PagePath("a.md")))
+				time.Sleep(away)
+				w.written("b.md")
+				assert.Len(t, write().json().Documents, 1)
+				assert.Equal(t, away < 90*day, strings.Contains(w.indexText(), "you will teh"))
+				w.written("a.md", "teh", "wich")
+				assert.Equal(t, want, write().changes("a.md"))
+			})
+		}
+	}
+}
+
+func TestARenamedFileKeepsItsResultsAndACopyGetsAFirstCheck(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.written("m.md", "teh")
+		w.tick()
+		w.written("copy.md", "teh")
+		w.tick()
+		assert.True(t, w.latest().document("copy.md").FirstCheck)
+
+		w.remove("m.md")
+		w.written("a.md", "teh")
+		w.tick()
+		assert.Equal(t, []string{"unchanged teh"}, w.latest().changes("a.md"))
+
+		w.remove("a.md")
+		w.written("z.md", "teh")
+		assert.Equal(t, []string{"unchanged teh"}, w.write(w.local()).changes("z.md"))
+	})
+}
+
+func TestAMonthKeepsWhatWasFoundAndFixedWhateverHappensNext(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.configure(owners)
+		for _, words := range [][]string{{"teh", "wich", "adress"}, {"teh", "oops"}, {"oops", "teh"}} {
+			w.written("housing/a.md", words...)
+			w.written("b.md", "b"+words[0])
+			w.tick()
+		}
+		w.remove("housing/a.md")
+		w.tick()
+		time.Sleep(100 * day)
+		w.written("b.md")
+		w.tick()
+
+		s := w.latest().json().Summary
+		assert.Zero(t, s.Findings.New)
+		assert.Equal(t, report.Months{{Month: "2000-01", Found: 2, Fixed: 3}, {Month: "2000-02"}, {Month: "2000-03"}, {Month: "2000-04", Fixed: 1}}, s.Months)
+		assert.Equal(t, report.Month{Month: "2000-01", Found: 1, Fixed: 2}, s.Owners[0].Months[0])
+		assert.Regexp(t, `(?s)<h2>Housing</h2>.*January 2000.*owner=Housing&amp;show=fixed-2000-01#documents">2<`, w.latest().text(report.MonthsFile))
+	})
+}
+
+func TestEachOwnerHasAPageASpreadsheetAndALineInTheDigest(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.configure(owners)
+		w.written("housing/a.md", "teh", "wich")
+		w.written("b.md", "adress")
+		w.written("c.txt", "oops")
+		w.night()
+		w.written("housing/a.md", "teh")
+		w.night()
+
+		page, sheet := w.latest().text(report.OwnerPage("Housing")), w.latest().text(report.OwnerCSV("Housing"))
+		assert.Contains(t, page, "Open findings went from 2 on 2 Jan 2000 to 1")
+		for _, text := range []string{page, sheet} {
+			assert.Contains(t, text, "housing/a.md")
+			assert.NotContains(t, text, "b.md")
+		}
+		assert.Contains(t, w.latest().csv()[1], "Web")
+		assert.Contains(t, w.lastSent(), "- Housing: 1 open finding in 1 document, 0 new, 1 fixed; 0 needing attention\n  "+baseURL+"/latest/"+report.OwnerPage("Housing"))
+
+		w.configure("owners: []")
+		w.tick()
+		assert.False(t, w.latest().has(report.OwnerPage("Housing")) || w.latest().has(report.OwnerCSV("Housing")))
+	})
+}
+
+func TestAMonthlyDigestGoesOutWithTheFirstScanOfEachMonth(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.configure("notifications: {digest: monthly}")
+		w.written("a.md", "teh")
+		w.night()
+		w.written("a.md")
+		for range 4 {
+			w.night()
+			time.Sleep(10 * day)
+		}
+		require.Len(t, w.sent, 2)
+		assert.Contains(t, w.lastSent(), "Since the last digest, of 2 Jan 2000\n0 new findings and 1 fixed")
+		assert.Contains(t, w.lastSent(), "- January 2000: 0 found, 1 fixed")
+	})
+}
+
+func TestAnIgnoreRuleThatMatchesNothingIsNamed(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.configure("ignore: [{excerpt: teh}, {excerpt: nowhere}]")
+		w.written("a.md", "teh")
+		w.tick()
+		assert.Equal(t, []string{"The rule ignore[1], {excerpt: nowhere}, matches no finding."}, w.latest().json().Notices)
+	})
+}
+
+func TestPurgingADocumentLeavesItsWordsAndItsNameNowhere(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		holders := func(store blob.Store, prefix string) (keys []string) {
+			for object := range store.List(t.Context(), prefix, "") {
+				if strings.Contains(object.Key+string(must(blob.Read(t.Context(), store, object.Key))), "secret") {
+					keys = append(keys, object.Key)
+				}
+			}
+			return keys
+		}
+		w.configure(owners)
+		w.written("kept.md", "teh")
+		for night := range 2 {
+			w.written("housing/secret.md", fmt.Sprint("secret", night))
+			w.night()
+		}
+		l := w.local()
+		w.write(l)
+		require.Greater(t, len(holders(w.data, publish.ReportsFolder)), 10)
+		w.remove("housing/secret.md")
+
+		h := w.handler()
+		h.Data = w.data
+		require.NoError(t, h.Purge(t.Context(), "housing/secret.md"))
+		assert.Empty(t, holders(w.data, publish.ReportsFolder))
+		assert.NotContains(t, w.indexText(), "secret")
+		snapshot := folder{t, w.data, "reports/2000-01-02/"}
+		assert.Equal(t, 1, snapshot.json().Summary.Documents.Total())
+		assert.Equal(t, "../latest/"+report.PagePath("kept.md"), snapshot.document("kept.md").Page)
+
+		w.written("housing/secret.md", "secret")
+		w.write(l)
+		w.remove("housing/secret.md")
+		l.Purge = []string{"housing/secret.md"}
+		w.write(l)
+		assert.Empty(t, holders(l.Out, ""))
+		assert.NotContains(t, w.indexText(), "secret")
+	})
+}
