@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -185,21 +186,29 @@ func (r ignoreRule) serves(d Document) bool {
 	return slices.ContainsFunc(d.Ignored, func(f check.Finding) bool { return r.hides(f) && r.covers(d, f.Checker) })
 }
 
-// Used returns the places in the configuration of the rules that have matched, for Include to take.
-func (u *IgnoreUse) Used() []int {
-	var places []int
-	for i, used := range u.used {
-		if used {
-			places = append(places, i)
-		}
-	}
-	return places
+// IgnoresSeen is what an IgnoreUse has seen, in a form that can be stored.
+type IgnoresSeen struct {
+	// Used holds the places in the configuration of the rules that have matched.
+	Used     []int           `json:"used,omitempty"`
+	Checkers map[string]bool `json:"checkers,omitempty"`
 }
 
-// Include notes the rules that have matched in other documents.
-func (u *IgnoreUse) Include(places []int) {
+// Seen returns what the documents that were added have shown.
+func (u *IgnoreUse) Seen() IgnoresSeen {
+	seen := IgnoresSeen{Checkers: u.checkers}
+	for i, used := range u.used {
+		if used {
+			seen.Used = append(seen.Used, i)
+		}
+	}
+	return seen
+}
+
+// Include adds what other documents have shown.
+func (u *IgnoreUse) Include(seen IgnoresSeen) {
+	maps.Copy(u.checkers, seen.Checkers)
 	for i := range u.used {
-		u.used[i] = u.used[i] || slices.Contains(places, i)
+		u.used[i] = u.used[i] || slices.Contains(seen.Used, i)
 	}
 }
 

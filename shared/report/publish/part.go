@@ -31,8 +31,8 @@ type part struct {
 	Tally *report.Tally `json:"tally"`
 	// Sums holds a checksum of each job id and each digest that its rows have.
 	Sums []uint32 `json:"sums,omitempty"`
-	// Ignores holds the places of the ignore rules that match one of its documents.
-	Ignores []int `json:"ignores,omitempty"`
+	// Ignores says which ignore rules match its documents.
+	Ignores report.IgnoresSeen `json:"ignores"`
 	// Waiting means that a document is pending, and Busy that a scan's work is.
 	Waiting bool `json:"waiting,omitempty"`
 	Busy    bool `json:"busy,omitempty"`
@@ -118,7 +118,7 @@ func (w *partWriter) end() error {
 	}
 	p := w.open
 	p.Tally.Pack()
-	p.Ignores = w.ignores.Used()
+	p.Ignores = w.ignores.Seen()
 	p.Size, p.rows = end-w.start, io.NewSectionReader(w.scratch, w.start, end-w.start)
 	w.parts, w.start = append(w.parts, p), end
 	return w.publish(w.list.File(string(p.From)))

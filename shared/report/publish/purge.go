@@ -16,29 +16,46 @@ import (
 // its lines in the latest report and in every snapshot. It can be repeated. Unlike Handle it lists and reads reports/,
 // and it fails while the function is at work.
 func (h Handler) Purge(ctx context.Context, key string) error {
-	ctx, cancel := context.WithTimeout(ctx, longestRun)
-	defer cancel()
 	f, err := h.newRefresh(ctx)
 	if err != nil {
 		return err
 	}
 	f.purge = []string{key}
-	err = h.withLease(ctx, f, func(held *lease) error { return h.publish(ctx, f, held) })
+	leased, cancel := context.WithTimeout(ctx, longestRun)
+	defer cancel()
+	err = h.withLease(leased, f, func(held *lease) error { return h.purgeLatest(leased, f, held) })
 	if errors.Is(err, errLeaseHeld) {
 		return fmt.Errorf("%w: try again in a few minutes", err)
 	} else if err != nil {
 		return err
 	}
 
-	for scan, err := range h.snapshots(context.WithoutCancel(ctx)) {
+	for scan, err := range h.snapshots(ctx) {
 		if err == nil {
-			err = h.purgeSnapshot(context.WithoutCancel(ctx), scan, key)
+			err = h.purgeSnapshot(ctx, scan, key)
 		}
 		if err != nil {
 			return fmt.Errorf("purging the snapshots: %w", err)
 		}
 	}
 	return nil
+}
+
+// purgeLatest is a refresh that leaves the feed and the messages to the function.
+func (h Handler) purgeLatest(ctx context.Context, f *refresh, held *lease) error {
+	if err := f.resume(ctx, held); err != nil {
+		return err
+	}
+	e, err := f.prepare(ctx)
+	if err != nil {
+		return err
+	}
+	defer e.index.discard()
+	if err := h.writeLatest(ctx, f, e, held, false); err != nil {
+		return err
+	}
+	held.Settings, held.Attempt, held.Unfinished = held.Attempt, "", true
+	return held.save(ctx)
 }
 
 // snapshots yields the ids of the scans that have a snapshot. An id begins with its year.

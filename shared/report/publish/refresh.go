@@ -115,9 +115,7 @@ func (f *refresh) prepare(ctx context.Context) (e edition, err error) {
 	s := tally.Summary(time.Now(), websites, owners...)
 	s.Simulated, s.Listing, s.Spending = s.Simulated || f.simulated, survey.Status, f.gates.spending
 	s.Spending.Metered = s.Spending.ThisMonth > 0 || len(s.AverageScores) > 0 // only a vendor that charges gives scores
-	if s.Documents.Total() > 0 {
-		s.Notices = append(s.Notices, ignores.Notices()...)
-	}
+	s.Notices = append(s.Notices, ignores.Notices()...)
 	if f.withDocuments {
 		if f.baseline != nil {
 			f.memo.Past = f.baseline.Past
