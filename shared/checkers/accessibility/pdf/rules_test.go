@@ -123,6 +123,7 @@ func TestTables(t *testing.T) {
 		{"a box", table("TR(TD) TR(TD)"), "", ""},
 		{"a long row", table(head + "TR(TD TD TD)"), "table-structure", "7.2-42"},
 		{"a short row", table(head + "TR(TD)"), "table-structure", "7.2-43"},
+		{"a row that merged cells fill", table(head + "TR(" + tall + tall + ") TR"), "", "7.2-43"},
 		{"a long column", table(head + "TR(TD " + tall + ")"), "table-structure", "7.2-41"},
 		{"an overlap", table(head + "TR(TD " + tall + ") TR(" + wide + ")"), "table-structure", "7.2-15"},
 		{"a span of a billion", table("TR(TH{/A<</O/Table/ColSpan 1000000000/RowSpan 1000000000>>})"), "part-not-checked", ""},

@@ -34,9 +34,12 @@ func (d *document) checkTable(table *element) {
 		d.fail(table.page, fault{&rules.TableHeaders, "", "A table has no header cells."})
 	}
 	irregular, found := layOut(rows)
-	if found {
+	switch {
+	case found:
 		d.fail(table.page, irregular)
-	} else if d.forUA {
+	case slices.ContainsFunc(rows, func(row []*cell) bool { return len(row) == 0 }): // merged cells fill it
+		d.fail(table.page, tagFault("7.2-43", "A table row has no cells of its own."))
+	case d.forUA:
 		d.checkScopes(table, cells)
 	}
 }
