@@ -3,6 +3,7 @@
 package publish_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"runtime/pprof"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -26,11 +28,14 @@ import (
 )
 
 // BenchmarkRefresh measures a first refresh and then one after one upload, with the table and the objects on disk so
-// that they do not count as the function's memory. Run it with -benchtime 1x.
+// that they do not count as the function's memory. Run it with -benchtime 1x. The reports are kept if
+// TIDEGATE_TEST_REPORT_DIR names a new folder.
 func BenchmarkRefresh(b *testing.B) {
 	for _, n := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			root := b.TempDir()
+			root := cmp.Or(os.Getenv("TIDEGATE_TEST_REPORT_DIR"), b.TempDir())
+			root = filepath.Join(root, fmt.Sprint(n))
+			require.NoError(b, os.MkdirAll(root, 0o777))
 			tbl, err := sqlite.Open(b.Context(), filepath.Join(root, "table.db"))
 			require.NoError(b, err)
 			defer tbl.Close()
@@ -40,6 +45,9 @@ func BenchmarkRefresh(b *testing.B) {
 			h := publish.Handler{Table: tbl, Data: w.data, Log: slog.New(slog.DiscardHandler)}
 
 			measure(b, "first", h)
+			for strings.Contains(w.latest().text("report.html"), "still being brought up to date") {
+				measure(b, "further", h)
+			}
 			w.checked("department-01/upload.docx", 90, typo("teh"))
 			measure(b, "upload", h)
 

@@ -1,7 +1,7 @@
 package publish
 
 // Shrink makes a few documents a large report, until the function that it returns is called.
-func Shrink(rowsInAPart uint32, exportedPromptly int) (restore func()) {
+func Shrink(rowsInAPart, exportedPromptly int) (restore func()) {
 	rows, prompt := partRows, promptExport
 	partRows, promptExport = rowsInAPart, exportedPromptly
 	return func() { partRows, promptExport = rows, prompt }

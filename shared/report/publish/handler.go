@@ -160,7 +160,7 @@ func (f *refresh) resume(ctx context.Context, held *lease) (err error) {
 		return err
 	}
 	f.epoch, f.batch, f.repaints, f.interrupted = held.Digests+1, held.Batches+1, held.Repaints, held.interrupted
-	f.everyRow = f.interrupted || held.Unfinished || held.Settings != held.Attempt || len(f.purge) > 0
+	f.everyRow = f.interrupted || held.Settings != held.Attempt || len(f.purge) > 0
 	f.newWaits = held.Obstacles != setting.Fingerprint(f.gates.obstacles)
 
 	f.shelf = &shelf{out: f.data, folder: LatestFolder, before: f.memo.Files}

@@ -15,8 +15,8 @@ import (
 	"tidegate/shared/report/site"
 )
 
-// partRows is how many rows a part has on average.
-var partRows uint32 = 2048
+// partRows is how many rows a part has before it may end. It has half as many again on average.
+var partRows = 1024
 
 // maxListBytes ends a part early, so that its file of the list stays small enough for a function to serve.
 const maxListBytes = 2 << 20
@@ -36,6 +36,8 @@ type part struct {
 	// Waiting means that a document is pending, and Busy that a scan's work is.
 	Waiting bool `json:"waiting,omitempty"`
 	Busy    bool `json:"busy,omitempty"`
+	// Batch is the latest announcement that one of its uploads belongs in.
+	Batch int `json:"batch,omitempty"`
 	// Revisit is when a row must be looked at again although the feed has not named it.
 	Revisit time.Time `json:"revisit,omitzero"`
 
@@ -46,8 +48,8 @@ func (p *part) reader() io.Reader { return io.NewSectionReader(p.rows, 0, p.Size
 
 func checksum(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
 
-// beginsPart depends on the key alone, so adding a document moves no other to another part.
-func beginsPart(key []byte) bool { return crc32.ChecksumIEEE(key)%partRows == 0 }
+// mayBeginPart depends on the key alone, so adding a document seldom moves another to another part.
+func mayBeginPart(key []byte) bool { return crc32.ChecksumIEEE(key)%uint32(partRows/2) == 0 }
 
 // mayHave reports whether a row of the part may have one of some jobs, given their checksums.
 func (p *part) mayHave(sums map[uint32]bool) bool {
@@ -81,7 +83,7 @@ func (w *partWriter) begin(from []byte) {
 
 // add writes a row, and counts its document unless that is absent.
 func (w *partWriter) add(r *row, d report.Document) error {
-	if w.count > 0 && beginsPart(r.Key) || w.list.Size() > maxListBytes {
+	if w.count >= partRows && mayBeginPart(r.Key) || w.list.Size() > maxListBytes {
 		if err := w.end(); err != nil {
 			return err
 		}
@@ -89,7 +91,9 @@ func (w *partWriter) add(r *row, d report.Document) error {
 	}
 	w.count++
 	p := w.open
-	if again := r.revisit(); !again.IsZero() && (p.Revisit.IsZero() || again.Before(p.Revisit)) {
+	p.Batch = max(p.Batch, r.Batch)
+	again := r.revisit()
+	if !again.IsZero() && (p.Revisit.IsZero() || again.Before(p.Revisit)) {
 		p.Revisit = again
 	}
 	if r.Record.Digest != "" {

@@ -102,8 +102,10 @@ func (p *pass) rewriteChanged(ctx context.Context) error {
 		named := keys[:n]
 		keys = keys[n:]
 
+		changed := len(named) > 0 || old.mayHave(jobs) || old.Waiting && p.newWaits || old.Batch == p.batch
 		due := !old.Revisit.IsZero() && !time.Now().Before(old.Revisit)
-		if len(named) == 0 && !old.mayHave(jobs) && !due && (!old.Waiting || !p.newWaits) {
+		if !changed && (!due || p.late()) {
+			p.unfinished = p.unfinished || due
 			list := report.ListFile(string(old.From))
 			p.shelf.keep(list, p.shelf.before[list])
 			p.writer.parts = append(p.writer.parts, old)
@@ -119,15 +121,15 @@ func (p *pass) rewriteChanged(ctx context.Context) error {
 // rewrite updates some rows, and writes them as the parts that begin at a key.
 func (p *pass) rewrite(ctx context.Context, from []byte, rows iter.Seq2[*row, error]) error {
 	p.writer.begin(from)
-	err := inOrder(ctx, rows, p.update, func(r *row, u updated) error {
-		p.unfinished = p.unfinished || u.postponed
+	err := inOrder(ctx, rows, p.update, func(r *row, d report.Document) error {
+		p.unfinished = p.unfinished || r.postponed
 		if r.forgotten() {
 			return nil
 		}
 		if p.feed != nil && r.Batch == p.batch && !r.absent() {
-			p.uploads.Add(u.Document)
+			p.uploads.Add(d)
 		}
-		return p.writer.add(r, u.Document)
+		return p.writer.add(r, d)
 	})
 	if err != nil {
 		return err
@@ -135,31 +137,29 @@ func (p *pass) rewrite(ctx context.Context, from []byte, rows iter.Seq2[*row, er
 	return p.writer.end()
 }
 
-// updated is what became of a row.
-type updated struct {
-	report.Document
-	postponed bool
-}
+// late reports whether time is short.
+func (p *pass) late() bool { return !p.hurry.IsZero() && time.Now().After(p.hurry) }
 
 // update brings a row and its page up to date. Once time is short it only shows the row as it stands, and the row
 // keeps the signs of what is left to do.
-func (p *pass) update(ctx context.Context, r *row) (updated, error) {
+func (p *pass) update(ctx context.Context, r *row) (report.Document, error) {
 	if slices.Contains(p.purge, string(r.Key)) {
 		*r = row{Key: r.Key, Stale: true, listed: r.listed}
-	} else if !p.hurry.IsZero() && time.Now().After(p.hurry) {
+	} else if p.late() {
 		d := p.document(r)
-		return updated{d, r.Stale || !r.absent() && (r.Page != p.stamp(p.page(d)) || p.misread(r))}, nil
+		r.postponed = r.Stale || !r.absent() && (r.Page != p.stamp(p.page(d)) || p.misread(r))
+		return d, nil
 	}
 	if err := p.read(ctx, r); err != nil {
-		return updated{}, fmt.Errorf("reporting on %q: %w", r.Key, err)
+		return report.Document{}, fmt.Errorf("reporting on %q: %w", r.Key, err)
 	}
 	d := p.document(r)
 	if err := p.writePage(ctx, r, d); err != nil {
-		return updated{}, err
+		return report.Document{}, err
 	}
 	r.settle(d.Status, p.batch)
 	r.Stale, r.Touched = false, false
-	return updated{Document: d}, nil
+	return d, nil
 }
 
 func (p *pass) page(d report.Document) site.File { return site.Document(d, p.fileAddress(d.Key)) }

@@ -35,7 +35,8 @@ type row struct {
 	// Page is the stamp of the page that was last written.
 	Page string `json:"page,omitempty"`
 
-	size int // in the index that it was read from
+	postponed bool // to the next refresh, for want of time
+	size      int  // in the index that it was read from
 	// listed is the record, if it has just been read. It has no Key if the ledger has none.
 	listed *check.Document
 }
@@ -88,7 +89,7 @@ func (r *row) unsettled() bool {
 // revisit returns when the row must be looked at again whatever the feed says, if it must.
 func (r *row) revisit() time.Time {
 	switch {
-	case r.unsettled():
+	case r.unsettled() || r.postponed:
 		return time.Now()
 	case r.absent() && len(r.Tracks) > 0:
 		return r.Absent.Add(absentLifetime)

@@ -15,7 +15,7 @@ import (
 
 func TestInALargeReportAnUploadRewritesOnePartAndTheDownloadsFollow(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		defer publish.Shrink(8, 20)()
+		defer publish.Shrink(6, 20)()
 		for i := range 60 {
 			w.checked(fmt.Sprintf("%02d.md", i), 80, typo("teh"))
 		}

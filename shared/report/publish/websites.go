@@ -101,6 +101,9 @@ func (f *refresh) website(s website) report.Website {
 		ID: s.Record.Section.Website, Section: s.Record.Section.ID, Name: s.Record.Name, Status: s.Status, Reason: s.Reason,
 		Scores: check.Scores{}, History: s.Readings, RetestRequested: s.Record.RetestRequested.UTC(),
 	}
+	if w.Status == check.StatusPending {
+		w.Reason = f.waitsFor(silktide.Name, "")
+	}
 	read := s.Status == check.StatusChecked && len(s.Readings) > 0
 	if f.baseline != nil {
 		if w.History = slices.Clone(f.baseline.Websites[s.Record.Section]); read {
