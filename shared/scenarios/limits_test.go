@@ -225,8 +225,10 @@ func TestSpentBudgetLeavesWorkQueuedAndSaysWhenItResumes(t *testing.T) {
 		spent(4, "2000-01-02 00:00")
 		time.Sleep(24 * time.Hour)
 		spent(6, "2000-02-01 00:00")
+		require.InDelta(w, 24*60, w.metric(metrics.BacklogAgeMinutes), 10, "it must not look idle")
 		time.Sleep(30 * 24 * time.Hour)
 		require.NoError(w, w.poll())
+		require.Zero(w, w.metric(metrics.BacklogAgeMinutes))
 		require.Equal(w, 8, w.in(check.Done, keys...))
 	})
 }

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"context"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -299,5 +300,19 @@ func TestNarrowingThePrefixStopsWhatIsQueuedOutsideIt(t *testing.T) {
 		require.NoError(w, w.poll())
 		require.Equal(w, check.Done, w.job("public/b.txt").State)
 		require.Equal(w, 1, w.silvertext.Stats().Charges)
+	})
+}
+
+func TestEventsKeyIsDecodedOnlyIfNoDocumentHasItAsItIs(t *testing.T) {
+	simulate(t, func(w *world) {
+		long := strings.Repeat("é", 200) + ".txt"
+		w.put("café menu.txt", "a+b.txt", "a b.txt", long)
+		require.NoError(w, w.deliver("caf%C3%A9+menu.txt", "a+b.txt", url.QueryEscape(long)))
+		var known []string
+		for doc, err := range w.ledger().Documents(w.ctx, "") {
+			require.NoError(w, err)
+			known = append(known, doc.Key)
+		}
+		require.Equal(w, []string{"a+b.txt", "café menu.txt", long}, known)
 	})
 }

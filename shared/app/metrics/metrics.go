@@ -36,6 +36,8 @@ const (
 	ScanAgeHours Name = "ScanAgeHours"
 	ConfigBroken Name = "ConfigBroken"
 	AccessDenied Name = "AccessDenied"
+	// BacklogAgeMinutes tells a stack that is paused or out of budget from one that has nothing to do.
+	BacklogAgeMinutes Name = "BacklogAgeMinutes"
 )
 
 // Set is the metrics of one invocation.

@@ -39,6 +39,7 @@ func (h Handler) Handle(ctx context.Context) (err error) {
 			err = errors.Join(err, loopErr)
 			set.Add(loop.Tally())
 			set[metrics.InFlight] += health.InFlight
+			set[metrics.BacklogAgeMinutes] = max(set[metrics.BacklogAgeMinutes], int(health.BacklogAge.Minutes()))
 			set.Flag(metrics.Halted, health.Halted)
 			set.Flag(metrics.Stalled, health.Stalled || loopErr != nil)
 		})

@@ -5,13 +5,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 
 	"github.com/aws/aws-lambda-go/events"
 
 	"tidegate/shared/engine/intake"
+	"tidegate/shared/store/blob"
 )
 
-// notification is the part of an S3 event from EventBridge that matters. Its key is taken to be raw, which is why
+// maxKey is the longest key that S3 allows.
+const maxKey = 1024
+
+// notification is the part of an S3 event from EventBridge that matters. Its key is kept as it came, which is why
 // events.S3Object, which unescapes keys, is not used.
 type notification struct {
 	Event  string `json:"Event"`
@@ -55,5 +60,27 @@ func (c *invocation) upload(ctx context.Context, in *intake.Intake, body string)
 		c.Log.Warn("ignored an event from another bucket", "bucket", n.Detail.Bucket.Name)
 		return nil
 	}
-	return in.Take(ctx, n.Detail.Object.Key, intake.Origin{Upload: true, Retest: true})
+	keys, err := c.meanings(ctx, in, n.Detail.Object.Key)
+	for _, key := range keys {
+		err = errors.Join(err, in.Take(ctx, key, intake.Origin{Upload: true, Retest: true}))
+	}
+	return err
+}
+
+// meanings returns the keys that an event may be about. Sources disagree on whether EventBridge encodes a key as S3's
+// own notifications do, so the decoded key is tried too when no document has the raw one. The raw one stays in the
+// list, since it may just have been deleted.
+func (c *invocation) meanings(ctx context.Context, in *intake.Intake, raw string) ([]string, error) {
+	decoded, err := url.QueryUnescape(raw)
+	switch {
+	case err != nil || decoded == raw:
+		return []string{raw}, nil //nolint:nilerr // a key that cannot be decoded was not encoded
+	case len(raw) > maxKey || !in.Tracks(raw):
+		return []string{decoded}, nil
+	}
+	_, err = c.Documents.Stat(ctx, raw)
+	if errors.Is(err, blob.ErrNotFound) {
+		return []string{raw, decoded}, nil
+	}
+	return []string{raw}, err
 }

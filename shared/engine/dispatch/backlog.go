@@ -51,3 +51,12 @@ func (l *Loop) Backlog(ctx context.Context) (Backlog, error) {
 	}
 	return b, nil
 }
+
+// backlogAge reads only the first job of each lane, since a lane is in the order of due times.
+func (l *Loop) backlogAge(ctx context.Context) (age time.Duration, err error) {
+	heads, err := l.Ledger.Heads(ctx, l.gate.Service, nil)
+	for _, head := range heads {
+		age = max(age, l.Clock.Now().Sub(head.Due))
+	}
+	return age, err
+}

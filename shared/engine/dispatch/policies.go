@@ -22,6 +22,8 @@ type Health struct {
 	Halted   bool
 	// Stalled means that work was waiting, with no progress and no limit to explain it.
 	Stalled bool
+	// BacklogAge is the longest that a queued job has been due, whatever the reason.
+	BacklogAge time.Duration
 }
 
 // Tick is a scheduled invocation. It stays while something falls due soon, and leaves when a newer Tick has taken
@@ -36,10 +38,10 @@ func (l *Loop) Tick(ctx context.Context) (health Health, err error) {
 		}
 	}
 	var name string
-	var waiting, explained bool
+	var waiting, explained, idle bool
 	err = l.run(ctx, func(o Outlook) bool {
 		waiting, explained = waiting || o.waiting(), explained || o.explained()
-		health = o.health
+		health, idle = o.health, len(o.Waits) == 0
 		_, due := o.next(soon)
 		if !o.At.Before(end) || name != "" && o.loop != name || !due && !o.moved && o.Busy == 0 {
 			return false
@@ -54,6 +56,9 @@ func (l *Loop) Tick(ctx context.Context) (health Health, err error) {
 		return true
 	})
 	health.Stalled = waiting && !explained && l.progress() == 0
+	if err == nil && !idle && ctx.Err() == nil {
+		health.BacklogAge, err = l.backlogAge(ctx)
+	}
 	return health, err
 }
 
