@@ -37,6 +37,7 @@ func (c doctorCommand) Run(ctx context.Context, out *console) error {
 	if doctor.Expect("configuration", in.broken, "valid: %s", in.configName) {
 		if in.stack != nil {
 			examineBucket(ctx, doctor, in)
+			doctor.Stack(ctx, *in.stack)
 		}
 		doctor.Vendors(ctx)
 		if c.SpendOne {

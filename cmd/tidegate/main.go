@@ -46,6 +46,7 @@ type commands struct {
 	Abandon abandonCommand `cmd:"" group:"Operating" help:"Give up on a job, and free its slot."`
 	Pause   pauseCommand   `cmd:"" group:"Operating" help:"Start nothing new. What is in flight is still collected."`
 	Resume  resumeCommand  `cmd:"" group:"Operating" help:"Lift a pause or a halt."`
+	Purge   purgeCommand   `cmd:"" group:"Operating" help:"Erase what is stored of a document that was redacted or deleted."`
 	Config  configCommand  `cmd:"" group:"Operating" help:"Manage the stored configuration."`
 }
 
@@ -99,7 +100,13 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return exitWell
 }
 
+// release is the version of a release's archive, which the linker sets.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -37,6 +37,9 @@ func newEngineer(t *testing.T) engineer {
 		"TableName": stacktest.Table, "DataBucketName": stacktest.DataBucket, "DocumentsBucketName": stacktest.DocumentsBucket,
 		"DocumentsPrefix": "inbox/", "KeysPath": "/tidegate/tg",
 	})
+	for _, function := range []string{"submit", "poll", "report"} {
+		e.aws.Log("/tidegate/tg/"+function, `{"type":"platform.start"}`)
+	}
 	e.aws.SetParameter("/tidegate/tg/SILVERTEXT_API_KEY", secretKey+"\r\n")
 	var err error
 	e.stack, err = stack.Find(t.Context(), e.aws.Config(), "tg")
@@ -117,6 +120,7 @@ func TestDoctorExaminesTheStacksOwnKeysAndBucket(t *testing.T) {
 	e.aws.SetEventBridge(false)
 	e.aws.DeleteParameter("/tidegate/tg/SILVERTEXT_API_KEY")
 	printed := e.run(exitUnable, "doctor --stack tg")
+	require.Contains(t, printed, "nobody gets them")
 	require.Contains(t, printed, "does not send its events to EventBridge")
 	require.Contains(t, printed, "/tidegate/tg/SILVERTEXT_API_KEY is not set")
 	require.Contains(t, e.run(exitUnable, "doctor --stack other"), "other does not exist")

@@ -7,8 +7,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/app/metrics"
+	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
 	"tidegate/shared/config"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/sandbox"
 )
 
 const (
@@ -89,5 +92,30 @@ func TestDeletedConfigurationStopsIntakeAndSending(t *testing.T) {
 
 		w.configure(settings)
 		w.untilDone(3*time.Minute, "a.txt")
+	})
+}
+
+func TestPurgeLeavesACheckInFlightItsSlotUntilItEnds(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.useVendors(sandbox.SilvertextOptions{Duration: always(10 * time.Minute)}, sandbox.SilktideOptions{})
+		w.start()
+		w.upload("pay.txt")
+		w.until(time.Minute, "it is running", func() bool { return w.in(check.Running, "pay.txt") == 1 })
+		job := w.job("pay.txt").ID
+		require.NoError(w, w.documents.Delete(w.ctx, "pay.txt"))
+
+		purged, err := operate.Purge(w.ctx, w.operator(), "pay.txt")
+		require.NoError(w, err)
+		require.Equal(w, []string{job}, purged.InFlight)
+		require.Equal(w, 1, w.slots(check.FirstChecker).InFlight())
+
+		w.until(20*time.Minute, "it has ended", w.idle)
+		purged, err = operate.Purge(w.ctx, w.operator(), "pay.txt")
+		require.NoError(w, err)
+		require.Empty(w, purged.InFlight)
+		for object := range w.operator().Data.List(w.ctx, ledger.JobsFolder, "") {
+			require.Fail(w, "it is still stored", object.Key)
+		}
+		w.keptThePromise()
 	})
 }

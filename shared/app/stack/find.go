@@ -1,9 +1,11 @@
 package stack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
@@ -18,15 +20,19 @@ func Find(ctx context.Context, config aws.Config, name string) (Stack, error) {
 	if err != nil {
 		return Stack{}, fmt.Errorf("finding the stack %s in %s: %w", name, config.Region, err)
 	}
-	outputs := map[string]string{}
+	outputs, parameters := map[string]string{}, map[string]string{}
 	for _, found := range out.Stacks {
 		for _, output := range found.Outputs {
 			outputs[aws.ToString(output.OutputKey)] = aws.ToString(output.OutputValue)
+		}
+		for _, parameter := range found.Parameters {
+			parameters[aws.ToString(parameter.ParameterKey)] = aws.ToString(parameter.ParameterValue)
 		}
 	}
 	s := Stack{
 		AWS: config, Name: name, Table: outputs["TableName"], DataBucket: outputs["DataBucketName"], KeysPath: outputs["KeysPath"],
 		DocumentsBucket: outputs["DocumentsBucketName"], DocumentsPrefix: outputs["DocumentsPrefix"], AlertTopic: outputs["AlertTopicArn"],
+		DigestTopic: outputs["DigestTopicArn"], ReportBaseURL: cmp.Or(strings.TrimSuffix(outputs["ReportsUrl"], "/"), parameters["ReportBaseUrl"]),
 	}
 	if s.Table == "" || s.DataBucket == "" || s.DocumentsBucket == "" {
 		return Stack{}, fmt.Errorf("%s is not a Tidegate stack, or has not finished deploying: its outputs do not name a table and two buckets", name)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tidegate/shared/check"
+	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/intake"
 	"tidegate/shared/engine/ledger"
 )
@@ -45,7 +46,7 @@ func (w Walk) sweep(ctx context.Context) error {
 		if err != nil || orphan.Due.After(until) {
 			return err
 		}
-		again, err := w.sweepJob(ctx, orphan.Job)
+		again, err := sweepJob(ctx, w.Env, orphan.Job, true)
 		if err == nil {
 			err = w.Ledger.Swept(ctx, orphan, again)
 		}
@@ -58,22 +59,22 @@ func (w Walk) sweep(ctx context.Context) error {
 
 // sweepJob returns when to look at the job again, or zero for never. Its record goes before its objects, and the
 // orphan last, so a sweep that dies is simply repeated.
-func (w Walk) sweepJob(ctx context.Context, id string) (again time.Time, err error) {
+func sweepJob(ctx context.Context, env dispatch.Env, id string, keepResult bool) (again time.Time, err error) {
 	var doomed string // the prefix of the objects to delete
-	err = w.Ledger.Update(ctx, func(tx *ledger.Tx) error {
+	err = env.Ledger.Update(ctx, func(tx *ledger.Tx) error {
 		job, err := tx.Job(ctx, id)
 		if err != nil {
 			return err
 		}
-		needed, err := w.Ledger.Referenced(ctx, id)
-		now := w.Clock.Now()
+		needed, err := env.Ledger.Referenced(ctx, id)
+		now := env.Clock.Now()
 		again, doomed = time.Time{}, ""
 		switch {
 		case err != nil || needed:
 		case job.Active() && job.State != check.Queued: // it may be paid for, and a resend needs the text
 			again = now
-		case job.Result.Object != "" && !w.Scope.Stale(job.Result.At, now):
-			again, doomed = job.Result.At.Add(w.Scope.RecheckAfter.Duration), ledger.TextObject(id)
+		case keepResult && job.Result.Object != "" && !env.Scope.Stale(job.Result.At, now):
+			again, doomed = job.Result.At.Add(env.Scope.RecheckAfter.Duration), ledger.TextObject(id)
 		default:
 			doomed = ledger.JobFolder(id)
 			if job.State != "" {
@@ -85,9 +86,9 @@ func (w Walk) sweepJob(ctx context.Context, id string) (again time.Time, err err
 	if err != nil || doomed == "" {
 		return again, err
 	}
-	for object, err := range w.Data.List(ctx, doomed, "") {
+	for object, err := range env.Data.List(ctx, doomed, "") {
 		if err == nil {
-			err = w.Data.Delete(ctx, object.Key)
+			err = env.Data.Delete(ctx, object.Key)
 		}
 		if err != nil {
 			return again, err

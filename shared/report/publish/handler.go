@@ -20,6 +20,7 @@ import (
 const (
 	ReportsFolder = "reports/"
 	LatestFolder  = ReportsFolder + latest + "/"
+	IndexFolder   = "index/"
 
 	latest = "latest"
 )

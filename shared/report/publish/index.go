@@ -38,9 +38,9 @@ func damaged(cause error) error { return fmt.Errorf("%w: %w", errDamaged, cause)
 
 func indexName(source string) string {
 	if source == "" {
-		return "index/bucket"
+		return IndexFolder + "bucket"
 	}
-	return "index/" + setting.Fingerprint(source)
+	return IndexFolder + setting.Fingerprint(source)
 }
 
 func indexObject(source string) string { return indexName(source) + ".jsonl.gz" }

@@ -12,8 +12,8 @@ import (
 	"tidegate/shared/store/blob"
 )
 
-// Purge erases what the reports hold of a document that the ledger has dropped: its results in the index, its page, and
-// its lines in the latest report and in every snapshot. It can be repeated. Unlike Handle it lists and reads reports/,
+// Purge erases what the reports hold of a document's past: its results in the index, and its lines in every snapshot.
+// The latest report has it only as the ledger does, if at all. It can be repeated. Unlike Handle it lists and reads reports/,
 // and it fails while the function is at work.
 func (h Handler) Purge(ctx context.Context, key string) error {
 	f, err := h.newRefresh(ctx)
