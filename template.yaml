@@ -362,6 +362,10 @@ Resources:
               - Effect: Allow
                 Action: s3:GetObject
                 Resource: !If [NewData, !Sub "${DataBucket.Arn}/config/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/config/*"]
+              # It marks that there has been a configuration, so that one which goes missing is not taken for the defaults.
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !If [NewData, !Sub "${DataBucket.Arn}/configured.txt", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/configured.txt"]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
                 Resource: !If [NewData, !Sub "${DataBucket.Arn}/jobs/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/jobs/*"]
@@ -432,7 +436,9 @@ Resources:
                 Resource: !If [NewData, !GetAtt DataBucket.Arn, !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}"]
               - Effect: Allow
                 Action: s3:GetObject
-                Resource: !If [NewData, !Sub "${DataBucket.Arn}/config/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/config/*"]
+                Resource:
+                  - !If [NewData, !Sub "${DataBucket.Arn}/config/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/config/*"]
+                  - !If [NewData, !Sub "${DataBucket.Arn}/configured.txt", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/configured.txt"]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource: !If [NewData, !Sub "${DataBucket.Arn}/jobs/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/jobs/*"]
@@ -497,6 +503,7 @@ Resources:
                 Action: s3:GetObject
                 Resource:
                   - !If [NewData, !Sub "${DataBucket.Arn}/config/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/config/*"]
+                  - !If [NewData, !Sub "${DataBucket.Arn}/configured.txt", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/configured.txt"]
                   - !If [NewData, !Sub "${DataBucket.Arn}/jobs/*", !Sub "arn:${AWS::Partition}:s3:::${RetainedDataBucket}/jobs/*"]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
@@ -575,6 +582,10 @@ Resources:
           - Effect: Allow
             Action: sns:ListSubscriptionsByTopic
             Resource: !Ref Alerts
+          # purge refreshes the report, and sends any message that is due with it.
+          - Effect: Allow
+            Action: sns:Publish
+            Resource: !Ref Digests
           - Effect: Allow
             Action: [sqs:GetQueueUrl, sqs:PurgeQueue]
             Resource: !GetAtt DeadLetters.Arn
@@ -596,6 +607,7 @@ Resources:
                     - !Sub ssm.${AWS::Region}.amazonaws.com
                     - !Sub dynamodb.${AWS::Region}.amazonaws.com
                     - !Sub logs.${AWS::Region}.amazonaws.com
+                    - !Sub sns.${AWS::Region}.amazonaws.com
             - !Ref AWS::NoValue
 
   # The reports, behind a login. The login must know the site's address, and the function the login's client. A bare REST
@@ -966,6 +978,8 @@ Resources:
             ["Tidegate", "Throttled", "Stack", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 12, "properties": {"title": "In flight", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [
             ["Tidegate", "InFlight", "Stack", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 12, "properties": {"title": "Minutes that the oldest job has waited", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [
+            ["Tidegate", "BacklogAgeMinutes", "Stack", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 12, "properties": {"title": "Uploads waiting", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [
             ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${Uploads.QueueName}", {"label": "To be read"}],
             ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeadLetters.QueueName}", {"label": "Dead letters"}]]}},

@@ -17,12 +17,50 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
+	"tidegate/shared/config"
 	"tidegate/shared/engine/ledger"
+	"tidegate/shared/report"
 	"tidegate/shared/report/publish"
 	"tidegate/shared/sandbox"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/blob/dir"
 )
+
+func TestStackWithNoKeyFindsFaultsAndRaisesNoAlarm(t *testing.T) {
+	d := deploy(t)
+	submit, poll, reporter := d.start("Submit"), d.start("Poll"), d.start("Report")
+	require.NoError(t, blob.Write(t.Context(), d.documents, "inbox/notice.md", []byte("# Notice\n\nYou will recieve a letter.")))
+	require.NoError(t, blob.Write(t.Context(), d.documents, "inbox/hours.pdf", pdf(1, 0)))
+	submit.invoke(d.batch("inbox/notice.md", "inbox/hours.pdf"))
+	submit.fire("SubmitNightly")
+	poll.fire("PollMinute")
+	reporter.fire("ReportFiveMinutes")
+
+	documents := d.latest().Documents
+	require.Len(t, documents, 2)
+	require.True(t, slices.ContainsFunc(documents[0].Findings, func(f report.Finding) bool { return f.Rule == "untagged" }))
+	spelling := documents[1].Findings[0]
+	require.Equal(t, check.Location{Line: 3, Column: 10, Heading: "Notice"}, spelling.Location)
+	require.Equal(t, "receive", spelling.Suggestions[0])
+
+	// Two alarms take silence for trouble, so their metrics must be there as well as zero.
+	logs := submit.read("log") + poll.read("log") + reporter.read("log")
+	require.Contains(t, logs, `"Stalled":0`)
+	require.Contains(t, logs, `"ScanAgeHours":0`)
+	require.NotRegexp(t, `"(Halted|Stalled|ConfigBroken|AccessDenied)":[1-9]|"level":"(WARN|ERROR)"`, logs)
+}
+
+func TestConfigurationThatHasGoneRaisesItsAlarmAndIsLoggedAsAnError(t *testing.T) {
+	d := deploy(t)
+	d.configure("documents: {exclude: [inbox/private/]}")
+	d.start("Submit").fire("SubmitMinute")
+	require.NoError(t, d.stack.Data().Delete(t.Context(), config.Object))
+
+	poll := d.start("Poll")
+	require.Contains(t, poll.send("{}"), "errorMessage")
+	require.Contains(t, poll.read("log"), `"`+d.of("ConfigBrokenAlarm").MetricName+`":1`)
+	require.Regexp(t, `(?m)^\{"time":"[^"]+","level":"ERROR","msg":".*it has been deleted`, poll.read("log"))
+}
 
 func TestUploadsAndAScanAreCheckedAndReported(t *testing.T) {
 	const textKey, tideKey, cmsKey = "secret-for-silvertext", "secret-for-silktide", "secret-for-the-cms"
@@ -35,7 +73,6 @@ func TestUploadsAndAScanAreCheckedAndReported(t *testing.T) {
 	t.Cleanup(vendors.Close)
 	submits, polls, reporter := []*worker{d.start("Submit"), d.start("Submit")}, []*worker{d.start("Poll"), d.start("Poll")}, d.start("Report")
 
-	// A new stack, with no key and no configuration, is idle and well.
 	submits[0].fire("SubmitMinute")
 	polls[0].fire("PollMinute")
 	reporter.fire("ReportFiveMinutes")

@@ -55,7 +55,9 @@ func TestUpgradeReplacesNothingAndExposesNothing(t *testing.T) {
 	} {
 		before, after := expandWhole(t, "testdata/released.yaml", parameters), expandWhole(t, templateFile, parameters)
 		require.Subset(t, after.Outputs, before.Outputs)
-		require.Subset(t, before.grants, after.grants)
+		for _, g := range after.grants {
+			require.True(t, slices.Contains(before.grants, g) || strings.HasSuffix(g.resource, "/configured.txt"), "no function was allowed %v", g)
+		}
 		for name, was := range before.Resources {
 			is := after.Resources[name]
 			require.Equal(t, was.Type, is.Type, name)

@@ -102,9 +102,16 @@ func (w *worker) read(name string) string {
 	return strings.TrimSpace(string(content))
 }
 
-// invoke returns the function's answer to an event, which must not be an error. It is safe on any goroutine, but an
-// emulator serves one invocation at a time.
+// invoke returns the function's answer to an event, which must not be an error.
 func (w *worker) invoke(event string) string {
+	answer := w.send(event)
+	assert.NotContains(w, answer, "errorMessage", w.function)
+	return answer
+}
+
+// send returns the function's answer to an event. It is safe on any goroutine, but an emulator serves one invocation at
+// a time.
+func (w *worker) send(event string) string {
 	reply, err := http.Post("http://"+w.address+"/2015-03-31/functions/function/invocations", "application/json", strings.NewReader(event))
 	if !assert.NoError(w, err) {
 		return ""
@@ -113,7 +120,6 @@ func (w *worker) invoke(event string) string {
 	body, err := io.ReadAll(reply.Body)
 	assert.NoError(w, err)
 	assert.Equal(w, http.StatusOK, reply.StatusCode)
-	assert.NotContains(w, string(body), "errorMessage", w.function)
 	return string(body)
 }
 
