@@ -42,6 +42,8 @@ func (w *writer) meaningOf(n *Node) meaning {
 	switch {
 	case n.Hidden():
 		return unseen
+	case n.Cut && n.first != nil && (codeElements[n.Name] || n.Name == "span" || n.Name == "i"):
+		return inline // its end tag was forgotten, so prose may have run into it
 	case codeElements[n.Name], n.HasClass(formulaClasses) && n.Name == "span":
 		return notProse
 	case pictureElements[n.Name], isIcon(n):

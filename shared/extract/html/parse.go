@@ -44,6 +44,9 @@ func ParseText(ctx context.Context, page *source.Text) (*Document, error) {
 			if !errors.Is(tokens.Err(), io.EOF) {
 				return nil, text.ErrTokenTooLong
 			}
+			if err := p.swallowed(page); err != nil {
+				return nil, err
+			}
 			p.cut(1)
 			return document, nil
 		case html.TextToken:
@@ -171,6 +174,19 @@ func (p *parser) end(name string) {
 	if blockElements[name] { // a stray end tag still ends a paragraph
 		p.add(&Node{Name: "p"})
 	}
+}
+
+// rawElements hold no tags: everything up to their end tag is their own.
+var rawElements = text.SetOf("iframe noembed noframes noscript script style textarea title xmp")
+
+// swallowed refuses a page that has ended inside a raw element with more of the page in it, which would go unchecked.
+func (p *parser) swallowed(page *source.Text) error {
+	last := p.open[len(p.open)-1]
+	if !rawElements[last.Name] || (last.Name != "title" && !bytes.Contains(page.Bytes[last.End:], []byte("</"))) {
+		return nil
+	}
+	line, _ := page.Place(int(last.Start))
+	return text.Unreadablef("the <%s> on line %d has no end tag, which hides the rest of the page; add </%[1]s>", last.Name, line)
 }
 
 // cut ends the open elements from depth on.

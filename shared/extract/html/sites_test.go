@@ -26,3 +26,10 @@ func TestOnlyTheProseOfASiteIsRead(t *testing.T) {
 		"references":            {`&copy2020 R&D &amp;amp; &#233t&eacute; &semi; &nosuch;`, "©2020 R&D &amp; été ; &nosuch;"},
 	}.Check(t, "a.html", extracttest.Verbatim)
 }
+
+func TestAForgottenEndTagLetsNoTextPassUnchecked(t *testing.T) {
+	extracttest.AssertText(t, "Run ls now.\n\nThen stop.", "a.html", "<div>Run <code>ls now.<p>Then stop.</div>")
+	extracttest.AssertUnreadable(t, "the <title> on line 2 has no end tag", "a.html", "<html>\n<title>Bins<p>Monday")
+	extracttest.AssertUnreadable(t, "add </iframe>", "a.html", "<p>A map<iframe src=a><p>Monday</p>")
+	extracttest.AssertText(t, "Monday", "a.html", "<p>Monday<script>draw()")
+}

@@ -90,7 +90,7 @@ func (r Rewriter) standFor(offset int) {
 	next := run{int32(len(r.out.Bytes)), int32(r.old.origin(offset))}
 	runs := r.out.runs
 	if n := len(runs); n == 0 || runs[n-1].origin-runs[n-1].start != next.origin-next.start {
-		r.out.runs = append(runs, next)
+		r.out.runs = append(r.out.runs, next)
 	}
 }
 

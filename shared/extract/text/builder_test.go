@@ -29,7 +29,7 @@ func TestAWordIsOnThePageWhereItBegins(t *testing.T) {
 
 func TestOmissionsJoinAndAreNoParagraphAlone(t *testing.T) {
 	var b text.Builder
-	for _, piece := range strings.Split("| |\n\nAdd | |, then\n\n|\n\n| again\n\n|", "") {
+	for piece := range strings.SplitSeq("| |\n\nAdd | |, then\n\n|\n\n| again\n\n|", "") {
 		if piece == "|" {
 			require.NoError(t, b.Omit())
 		} else {

@@ -53,8 +53,8 @@ func (p *page) cellHeaders(n, table *html.Node) {
 		return
 	}
 	for id := range strings.FieldsSeq(headers) {
-		mayBeWritten := p.cells[cell{table, mask.Hole}] // a template writes the ids of some cells
-		if !mask.Touched(id) && (id == n.Get("id") || !(p.cells[cell{table, id}] || mayBeWritten)) {
+		exists := p.cells[cell{table, id}] || p.cells[cell{table, mask.Hole}] // a template may write any id
+		if !mask.Touched(id) && (id == n.Get("id") || !exists) {
 			p.report(rules.TableHeaders, n, fmt.Sprintf("A cell's header %s is not another cell of its table.", quoted(id)), "a25f45")
 			return
 		}
