@@ -60,7 +60,7 @@ func (fs *folders) addTo(prefix string, more Folder) {
 	f.Prefix = prefix
 	f.Documents += more.Documents
 	f.Troubled += more.Troubled
-	f.FindingCounts.add(more.FindingCounts)
+	f.add(more.FindingCounts)
 	f.Scores.merge(more.Scores)
 	fs.ByPrefix[prefix] = f
 }

@@ -147,6 +147,8 @@ func (s Summary) Verdict() string {
 		return Comma(problems) + " items need attention"
 	case s.Pending() > 0:
 		return "No failures so far, " + Comma(s.Pending()) + " pending"
+	case s.Findings.Open > 0 && s.Documents[check.StatusPassed] == 0: // with no threshold, nothing could have failed
+		return Counted(s.Findings.Open, "finding") + " to review"
 	case s.Findings.Open > 0:
 		return "No failures, " + Counted(s.Findings.Open, "finding") + " to review"
 	}

@@ -52,7 +52,7 @@ func (p Past) Trends() Past {
 
 // Continue puts earlier trends and months before the summary's own.
 func (s *Summary) Continue(past Past) {
-	s.Standing.follow(past.History, s.Generated)
+	s.follow(past.History, s.Generated)
 	s.Unowned.follow(History{}, s.Generated)
 	for i := range s.Owners {
 		s.Owners[i].follow(past.Owners[s.Owners[i].Name], s.Generated)

@@ -87,7 +87,7 @@ func Advice(s check.Status) string {
 	case check.StatusError:
 		return "Ask whoever runs Tidegate to put the cause right and run `tidegate retry`."
 	case check.StatusUnreadable:
-		return "Replace the file with one whose text can be read, and it is checked again."
+		return "Put the file right or replace it, and it is checked again."
 	default:
 		return ""
 	}

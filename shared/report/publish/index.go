@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"tidegate/shared/config/setting"
 	"tidegate/shared/store/blob"
@@ -117,9 +118,9 @@ func (x *index) readHeader() error {
 
 // locate points each part at its rows in the file.
 func (x *index) locate(size int64) {
-	for i := len(x.Parts) - 1; i >= 0; i-- {
-		size -= x.Parts[i].Size
-		x.Parts[i].rows = io.NewSectionReader(x.file, size, x.Parts[i].Size)
+	for _, p := range slices.Backward(x.Parts) {
+		size -= p.Size
+		p.rows = io.NewSectionReader(x.file, size, p.Size)
 	}
 }
 
