@@ -50,7 +50,7 @@ func (c checkCommand) Run(ctx context.Context, out *console) error {
 	readers := openReaders(out)
 	defer readers.Close()
 
-	printer := newPrinter(out, c.Format, diagnostic.Options{Path: lint.Relative}, baseline != nil)
+	printer := newPrinter(out, c.Format, lint.Relative, baseline != nil)
 	totals := checkTotals{failOn: c.FailOn, compared: baseline != nil}
 	notices, err := lint.Lint{
 		Paths: c.Paths, Config: settings, Baseline: baseline, Inspector: readers, Workers: readers.Size(),

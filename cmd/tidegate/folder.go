@@ -11,9 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"tidegate/shared/app/lint"
 	"tidegate/shared/config/setting"
 	"tidegate/shared/extract"
 	"tidegate/shared/report"
+	"tidegate/shared/report/diagnostic"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/blob/dir"
 )
@@ -22,21 +24,62 @@ import (
 const lastFolder = "last-folder.txt"
 
 // folder is a folder of documents, and the state folder that knows it. Both paths are resolved.
-type folder struct{ path, state string }
+type folder struct {
+	path, state string
+	// only, if set, is the key of the one file that was asked for. That file has a history of its own, so that the
+	// folder's other documents do not seem to have gone.
+	only string
+}
+
+// findFolder returns the folder at a path, or that of the file at it. A file in the folder of the latest run keeps the
+// key that it has there, so the same patterns match it.
+func findFolder(ctx context.Context, data blob.Source, path, state string) folder {
+	f := folder{path: resolve(path), state: resolve(state)}
+	if !isFile(f.path) {
+		return f
+	}
+	latest := recall(ctx, data, state)
+	key, err := filepath.Rel(latest, f.path)
+	if err != nil || key == "." || !filepath.IsLocal(key) {
+		latest, key = filepath.Dir(f.path), filepath.Base(f.path)
+	}
+	f.path, f.only = latest, filepath.ToSlash(key)
+	return f
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
 
 // name leads from the state folder to the documents, so it stays the same when the two are moved together.
 func (f folder) name() string {
-	relative, err := filepath.Rel(f.state, f.path)
+	whole := filepath.Join(f.path, f.only)
+	relative, err := filepath.Rel(f.state, whole)
 	if err != nil { // on another drive
-		return f.path
+		return whole
 	}
 	return filepath.ToSlash(relative)
+}
+
+// key returns the key of the file at a path. A path that is outside the folder is returned as it is.
+func (f folder) key(path string) string {
+	key, err := filepath.Rel(f.path, resolve(path))
+	if err != nil || !filepath.IsLocal(key) {
+		return path
+	}
+	return filepath.ToSlash(key)
 }
 
 // source identifies the folder in the ledger.
 func (f folder) source() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.name()))) }
 
+// remember makes this the folder that other commands take. One file does not displace a whole folder.
 func (f folder) remember(ctx context.Context, data blob.Store) error {
+	latest, err := os.Stat(recall(ctx, data, f.state))
+	if f.only != "" && err == nil && latest.IsDir() {
+		return nil
+	}
 	return blob.Write(ctx, data, lastFolder, []byte(f.name()))
 }
 
@@ -53,6 +96,9 @@ func recall(ctx context.Context, data blob.Source, state string) string {
 func (f folder) documents() blob.Source {
 	documents := dir.New(f.path)
 	documents.Skip = func(key string) bool {
+		if f.only != "" {
+			return key != f.only && !(strings.HasSuffix(key, "/") && strings.HasPrefix(f.only, key))
+		}
 		if strings.HasSuffix(key, "/") {
 			return extract.Ignored(key+"a") || filepath.Join(f.path, key) == f.state
 		}
@@ -65,7 +111,7 @@ func (f folder) documents() blob.Source {
 // file beside it.
 func (f folder) inReport(key string) bool {
 	parent, name := path.Split(key)
-	if slices.Contains([]string{report.HTMLFile, report.CSVFile, report.JSONFile}, name) {
+	if slices.Contains([]string{report.HTMLFile, report.CSVFile, report.JSONFile, diagnostic.SARIFFile}, name) {
 		_, err := os.Stat(filepath.Join(f.path, parent, report.SearchFile))
 		return err == nil
 	}
@@ -79,10 +125,11 @@ func (f folder) usable(exclude []setting.Pattern) error {
 	if f.path == "" {
 		return errors.New("give the folder of documents: this state folder has not had a run on one")
 	}
-	if info, err := os.Stat(f.path); err != nil {
+	if _, err := os.Stat(f.path); err != nil {
 		return err
-	} else if !info.IsDir() {
-		return fmt.Errorf("%s is a file; give the folder that it is in", f.path)
+	}
+	if f.only != "" {
+		return f.excluded(exclude)
 	}
 	above := strings.Split(filepath.ToSlash(f.path), "/")
 	for i, name := range above {
@@ -92,6 +139,19 @@ func (f folder) usable(exclude []setting.Pattern) error {
 		for _, p := range exclude {
 			if meant, found := strings.CutPrefix(string(p), strings.Join(above[i:], "/")+"/"); found && !slices.Contains(exclude, setting.Pattern(meant)) {
 				return fmt.Errorf("documents.exclude: %q matches nothing, because a key is the path below %s: write %q", p, f.path, meant)
+			}
+		}
+	}
+	return nil
+}
+
+// excluded refuses a single file that an exclusion covers, from whichever folder on the way to it that was written.
+func (f folder) excluded(exclude []setting.Pattern) error {
+	file := lint.Relative(filepath.Join(f.path, f.only))
+	for rest := file; rest != ""; _, rest, _ = strings.Cut(rest, "/") {
+		for _, p := range exclude {
+			if p.Match(rest) || p.Match(f.only) {
+				return fmt.Errorf("%s is not checked, because documents.exclude has %q", file, p)
 			}
 		}
 	}

@@ -18,16 +18,16 @@ const (
 )
 
 // newPrinter returns the writer of findings on standard output. compared says whether there is a baseline.
-func newPrinter(out *console, format string, o diagnostic.Options, compared bool) report.Encoder {
+func newPrinter(out *console, format string, paths diagnostic.Paths, compared bool) report.Encoder {
 	switch format {
 	case formatJSON:
 		return diagnostic.NewJSON(out.stdout)
 	case formatSARIF:
-		return diagnostic.NewSARIF(out.stdout, o, version(), compared)
+		return diagnostic.NewSARIF(out.stdout, paths, version(), compared)
 	case formatGitHub:
-		return diagnostic.NewGitHub(out.stdout, stepSummary(os.Getenv("GITHUB_STEP_SUMMARY")), o)
+		return diagnostic.NewGitHub(out.stdout, stepSummary(os.Getenv("GITHUB_STEP_SUMMARY")), paths)
 	}
-	return diagnostic.NewText(out.stdout, o, out.colourful())
+	return diagnostic.NewText(out.stdout, paths, out.colourful())
 }
 
 // colourful reports whether standard output is a terminal whose user wants colour.

@@ -123,7 +123,7 @@ func (f localFlags) open(ctx context.Context, path string) (*installation, error
 		}
 	}
 	if path != "" {
-		in.folder = folder{path: resolve(path), state: resolve(f.state())}
+		in.folder = findFolder(ctx, in.Data, path, f.state())
 		in.Documents, in.Ledger.Source = in.folder.documents(), in.folder.source()
 	}
 	if _, err := os.Stat(defaultConfig); f.Config == "" && !errors.Is(err, fs.ErrNotExist) {

@@ -1,76 +1,126 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"tidegate/shared/config"
+	"tidegate/shared/config/setting"
 	"tidegate/shared/report"
+	"tidegate/shared/report/diagnostic"
 )
 
-// mostListed bounds the findings and problems that a log lists. The report has them all.
-const mostListed = 200
+// How much a run prints as text. The report has everything.
+const (
+	mostNews  = 200 // problems and new findings
+	mostOther = 20  // other findings, and notes such as of an unread page
+)
 
-// outcome prints the end of a run: what needs attention, the new findings, and the totals.
+// outcome prints the end of a run: what needs attention, the new findings, the first of the others, and the totals.
 type outcome struct {
 	*console
 	output
-	simulated bool
-	// baseline means that a document with no earlier result is new to the repository, so its findings are news too.
-	baseline bool
+	printer report.Encoder
+	// annotating means that the printer is GitHub's, which takes every finding that counts.
+	annotating bool
+	// compared means that there is a baseline. Only what it lacks is printed, a new file's findings included.
+	compared bool
 	// idle are the thresholds that have applied to nothing so far, by their place in the configuration.
-	idle    map[int]config.Threshold
-	listed  int
-	retests int
+	idle map[int]config.Threshold
+	// matched says, of each of their patterns, whether it has matched a key.
+	matched map[setting.Pattern]bool
+	// oneFile means that a threshold for other documents is no mistake.
+	oneFile bool
+
+	news, others, unlisted int
+	retests                int
 }
 
-func (o *outcome) list(format string, args ...any) {
-	if o.listed++; o.listed <= mostListed && !o.JSON {
-		o.say(format, args...)
+func (c runCommand) newOutcome(out *console, in *installation, compared bool) *outcome {
+	return &outcome{
+		console: out, output: c.output, printer: newPrinter(out, c.Format, in.paths(), compared), annotating: c.Format == formatGitHub,
+		compared: compared, idle: maps.Collect(slices.All(in.Config.Thresholds)), matched: map[setting.Pattern]bool{},
+		oneFile: in.folder.only != "",
 	}
+}
+
+// room counts one more thing to print, and reports whether there is room for it.
+func (o *outcome) room(news bool) bool {
+	count, most := &o.others, mostOther
+	if news {
+		count, most = &o.news, mostNews
+	}
+	if *count == most && !o.annotating {
+		o.unlisted++
+		return false
+	}
+	*count++
+	return true
 }
 
 func (o *outcome) applied(heldTo func(config.Threshold) bool) {
 	maps.DeleteFunc(o.idle, func(_ int, t config.Threshold) bool { return heldTo(t) })
 }
 
-func (o *outcome) document(d report.Document) {
+func (o *outcome) document(d report.Document) error {
 	o.applied(d.HeldTo)
+	for _, t := range o.idle {
+		o.matched[t.Match] = o.matched[t.Match] || t.Match == "" || t.Match.Match(d.Key)
+	}
 	if d.Retest.Status == report.RetestRequested {
 		o.retests++
 	}
-	if report.Troubled(d.Status) {
-		o.list("%s: %s: %s", d.Key, d.Status, d.Reason)
+	if o.JSON {
+		return nil
 	}
-	label := "new"
-	if d.FirstCheck {
-		label = "first check:"
+	if diagnostic.Explains(d) && !o.room(report.Troubled(d.Status)) {
+		d.Reason = ""
 	}
+	var shown []report.Finding
 	for _, f := range d.Findings {
-		if f.Change == report.New && (!d.FirstCheck || o.baseline) {
-			o.list("%s: %s %s: %s %q", d.Key, label, cmp.Or(f.Rule, "finding"), f.Message, f.Excerpt)
+		counts := f.Change == report.New || f.Change == report.Unchanged && !o.compared
+		if counts && o.room(o.compared || d.Regression(f)) {
+			shown = append(shown, f)
 		}
 	}
+	d.Findings = shown
+	return o.printer.Encode(d)
+}
+
+// whyIdle says why a threshold applied to nothing. It is empty if the run had nothing of its kind.
+func (o *outcome) whyIdle(t config.Threshold, s report.Summary) string {
+	switch {
+	case t.Website != 0 && s.Websites.Total() > 0:
+		return "its website or section is not followed"
+	case t.Website != 0 || s.Documents.Total() == 0 || o.oneFile:
+		return ""
+	case !o.matched[t.Match]:
+		return fmt.Sprintf("no key matches %q, and a key is the path below the folder", t.Match)
+	case !t.Counts():
+		return "only Silvertext scores documents, and it has checked none that the threshold is for"
+	}
+	return t.Checker + " has checked no document that the threshold is for"
 }
 
 // conclude prints the totals, and returns the exit status. unfinished means that the run has said why it stopped short.
 func (o *outcome) conclude(s report.Summary, unfinished bool, page string) error {
+	if err := o.printer.Close(); err != nil {
+		return err
+	}
 	for _, site := range s.Sites {
 		o.applied(site.HeldTo)
-		if report.Troubled(site.Status) {
-			o.list("website %d, section %d: %s: %s", site.ID, site.Section, site.Status, site.Reason)
+		if report.Troubled(site.Status) && !o.JSON && o.room(true) {
+			o.say("website %d, section %d: %s: %s", site.ID, site.Section, site.Status, site.Reason)
 		}
 	}
 	for _, notice := range s.Notices {
 		o.warn("%s", notice)
 	}
 	for _, i := range slices.Sorted(maps.Keys(o.idle)) {
-		if t := o.idle[i]; t.Website == 0 && s.Documents.Total() > 0 {
-			o.warn("thresholds[%d] applies to nothing: no key matches %q, and a key is the path below the folder.", i, t.Match)
-		} else if t.Website != 0 && s.Websites.Total() > 0 {
-			o.warn("thresholds[%d] applies to nothing: its website or section is not followed.", i)
+		why := o.whyIdle(o.idle[i], s)
+		if why != "" {
+			o.warn("thresholds[%d] applies to nothing: %s.", i, why)
 		}
 	}
 	nothing := s.Assessed()+s.Problems()+s.Pending()+o.retests == 0
@@ -81,9 +131,9 @@ func (o *outcome) conclude(s report.Summary, unfinished bool, page string) error
 		report.Summary
 		Report string `json:"report"`
 	}{s, page}
-	err := show(o.console, o.output, o.simulated, data, func() {
-		if o.listed > mostListed {
-			o.say("… and %d more, in the report.", o.listed-mostListed)
+	err := show(o.console, o.output, s.Simulated, data, func() {
+		if o.unlisted > 0 {
+			o.say("… and %d more, in the report.", o.unlisted)
 		}
 		rows := [][]string{}
 		if s.Documents.Total() > 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tidegate/shared/report"
+	"tidegate/shared/report/diagnostic"
 	"tidegate/shared/report/publish"
 	"tidegate/shared/store/blob"
 	"tidegate/shared/store/blob/dir"
@@ -39,16 +41,46 @@ func (c reportCommand) Run(ctx context.Context, out *console) error {
 	case in.broken != nil:
 		err = in.broken
 	default:
-		_, err = publish.Local{
-			Ledger: in.Ledger, Data: in.Data, Out: dir.New(c.Out), Config: in.Config, Simulated: in.simulated,
-			Files:     publish.Address(in.folder.path, resolve(c.Out)),
-			Documents: in.Documents != nil, Websites: true,
-		}.Write(ctx)
+		_, err = in.writeReport(ctx, c.Out, publish.Local{Websites: true}, func(report.Document) error { return nil })
 	}
 	if err == nil {
 		out.say("%s", filepath.Join(c.Out, report.HTMLFile))
 	}
 	return err
+}
+
+// writeReport writes a state folder's report and its report.sarif to out, and calls each for every document. It fills
+// in the parts of local that the installation knows.
+func (in *installation) writeReport(ctx context.Context, out string, local publish.Local, each func(report.Document) error) (report.Summary, error) {
+	draft, err := os.CreateTemp("", "tidegate-sarif-")
+	if err != nil {
+		return report.Summary{}, err
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	sarif := diagnostic.NewSARIF(draft, in.paths(), version(), local.Baseline != nil)
+
+	local.Ledger, local.Data, local.Config, local.Simulated = in.Ledger, in.Data, in.Config, in.simulated
+	local.Out, local.Files, local.Documents = dir.New(out), publish.Address(in.folder.path, resolve(out)), in.Documents != nil
+	var failure error
+	local.Each = func(d report.Document) { failure = cmp.Or(failure, sarif.Encode(d), each(d)) }
+	summary, err := local.Write(ctx)
+	if err := cmp.Or(err, failure, sarif.Close()); err != nil {
+		return summary, err
+	}
+	if _, err := draft.Seek(0, io.SeekStart); err != nil {
+		return summary, err
+	}
+	return summary, local.Out.Put(ctx, diagnostic.SARIFFile, draft)
+}
+
+// paths leads from the working directory to the documents.
+func (in *installation) paths() diagnostic.Paths {
+	relative, err := filepath.Rel(resolve("."), in.folder.path)
+	if err != nil { // on another drive
+		relative = in.folder.path
+	}
+	return diagnostic.Below(filepath.ToSlash(relative))
 }
 
 // download copies the latest report and its pages.

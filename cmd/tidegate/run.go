@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
+	"net"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,21 +15,22 @@ import (
 	"tidegate/shared/app"
 	"tidegate/shared/app/builtin"
 	"tidegate/shared/app/local"
+	"tidegate/shared/check"
 	"tidegate/shared/report"
 	"tidegate/shared/report/publish"
 	"tidegate/shared/silktide"
-	"tidegate/shared/store/blob/dir"
 )
 
 type runCommand struct {
 	localFlags
 	output
-	Out        string        `placeholder:"DIR" default:"tidegate-report" help:"Where to write report.html, report.csv and report.json (default: tidegate-report)."`
+	Out        string        `placeholder:"DIR" default:"tidegate-report" help:"Where to write report.html, .csv, .json and .sarif (default: tidegate-report)."`
 	Baseline   string        `placeholder:"FILE" help:"An earlier report.json: reuse its results for unchanged text, and compare against it."`
+	Format     string        `placeholder:"FORMAT" default:"text" enum:"text,github" help:"Print the findings as text (default), or as annotations for github."`
 	MaxChecks  *int          `placeholder:"N" help:"Pay for at most N checks, and leave the rest pending."`
 	Timeout    time.Duration `placeholder:"DURATION" help:"Stop after this long, such as 10m, and report what has been done."`
 	NoWebsites bool          `help:"Leave Silktide out."`
-	Folder     string        `arg:"" optional:"" help:"The folder of documents. Leave it out to check only the websites."`
+	Folder     string        `arg:"" optional:"" name:"path" help:"The folder of documents, or one file. Leave it out to check only the websites."`
 }
 
 func (runCommand) Help() string {
@@ -43,6 +46,9 @@ func (c runCommand) Validate() error {
 	if c.Timeout < 0 || c.MaxChecks != nil && *c.MaxChecks < 0 {
 		return errors.New("--timeout and --max-checks cannot be negative")
 	}
+	if c.JSON && c.Format == formatGitHub {
+		return errors.New("--json cannot be combined with --format github")
+	}
 	return nil
 }
 
@@ -56,7 +62,7 @@ func (c runCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	baseline, err := c.seed(ctx, in)
+	baseline, err := c.seed(ctx, in, services)
 	if err != nil {
 		return err
 	}
@@ -68,15 +74,9 @@ func (c runCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	results := outcome{
-		console: out, output: c.output, simulated: in.simulated, baseline: baseline != nil,
-		idle: maps.Collect(slices.All(in.Config.Thresholds)),
-	}
-	summary, err := publish.Local{
-		Ledger: in.Ledger, Data: in.Data, Out: dir.New(c.Out), Config: in.Config, Simulated: in.simulated,
-		Files:     publish.Address(in.folder.path, resolve(c.Out)),
-		Documents: in.Documents != nil, Websites: services.Scores, Baseline: baseline, Notices: notices, Each: results.document,
-	}.Write(context.WithoutCancel(ctx))
+	results := c.newOutcome(out, in, baseline != nil)
+	summary, err := in.writeReport(context.WithoutCancel(ctx), c.Out,
+		publish.Local{Websites: services.Scores, Baseline: baseline, Notices: notices}, results.document)
 	if err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
@@ -107,23 +107,26 @@ func (c runCommand) services(ctx context.Context, in *installation) (app.On, err
 }
 
 // seed reads the baseline, if there is one, and makes its results known.
-func (c runCommand) seed(ctx context.Context, in *installation) (*report.Baseline, error) {
-	if c.Baseline == "" {
-		return nil, nil
-	}
-	file, err := os.Open(c.Baseline)
-	if err != nil {
-		return nil, fmt.Errorf("%w; without its baseline a run would pay for every document, so leave --baseline out if that is meant", err)
-	}
-	defer file.Close()
-	baseline, err := report.ReadBaseline(file)
+func (c runCommand) seed(ctx context.Context, in *installation, on app.On) (*report.Baseline, error) {
+	baseline, err := readBaseline(c.Baseline)
 	switch {
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w", c.Baseline, err)
-	case baseline.Simulated != in.simulated:
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%w; without its baseline a run would pay for every document, so leave --baseline out if that is meant", err)
+	case baseline == nil:
+		return nil, err
+	case baseline.Simulated && !in.simulated && slices.ContainsFunc(on.Remotes, elsewhere),
+		!baseline.Simulated && in.simulated && !baseline.Paths:
 		return nil, fmt.Errorf("%s cannot be the baseline: simulated and real results are never mixed", c.Baseline)
+	case baseline.Paths:
+		baseline.Rekey(in.folder.key)
 	}
 	return baseline, publish.Seed(ctx, in.Ledger, in.Data, in.Config, baseline)
+}
+
+// elsewhere reports whether a checker is on another machine, where `tidegate sandbox` cannot be.
+func elsewhere(remote check.Remote) bool {
+	address, err := url.Parse(remote.Service().BaseURL)
+	return err != nil || address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback()
 }
 
 // work does the run, and returns why it could not do all of it, if it could not.

@@ -103,8 +103,8 @@ func TestRunWithABaselineAndNoStatePaysOnlyForWhatChanged(t *testing.T) {
 	u.write("docs/added.txt", "An added added fault.")
 	printed := u.run(exitProblems, "run --state branch --baseline main-report/report.json docs")
 	u.paid(8)
-	require.Regexp(t, `added.txt: first check: .*added added`, printed)
-	require.Regexp(t, `01.txt: new .*new new`, printed)
+	require.Regexp(t, `docs/added.txt:1:4: .*\n.*added added`, printed)
+	require.Regexp(t, `docs/01.txt:1:3: .*, new\]\n.*new new`, printed)
 	require.NotContains(t, printed, "old old")
 	require.Equal(t, 1, u.report().count(check.StatusFailed))
 	require.Equal(t, report.Unchanged, u.report().Documents[0].Findings[0].Change)
@@ -170,4 +170,59 @@ func TestVendorsWordsReachNoTerminalAsCodesAndItsKeyNoFile(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestRunPrintsTheFirstFindingsAndWritesThemAllAsSARIF(t *testing.T) {
+	u := newUser(t)
+	u.write("docs/a.md", strings.Repeat(misspelt+"\n", mostOther+5))
+	u.write(defaultConfig, "thresholds: [{score: score, min: 80}]")
+	printed := u.run(exitWell, "run docs")
+	require.Contains(t, printed, "docs/a.md:1:10: error: ")
+	require.Contains(t, printed, "and 5 more")
+	require.Contains(t, printed, "thresholds[0] applies to nothing: only Silvertext scores documents")
+	require.Equal(t, mostOther+5, strings.Count(u.read(defaultOut+"/report.sarif"), `"uri":"docs/a.md"`))
+	require.Equal(t, mostOther+5, strings.Count(u.run(exitWell, "run --format github docs"), "::error file=docs/a.md,line="))
+}
+
+func TestNewDocumentsFailARunAndRenamedOnesDoNot(t *testing.T) {
+	for name, flags := range map[string]string{
+		"state": "", "report": "--state branch --baseline main/report.json", "check": "--state branch --baseline check.json",
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			u.write("docs/a.md", misspelt)
+			u.write("docs/b.md", doubled)
+			u.run(exitWell, "run --out main docs")
+			u.write("check.json", u.stdout(exitProblems, "check --format json docs"))
+
+			u.write(defaultConfig, "thresholds: [{max_new_findings: 0, new_documents: true}]")
+			u.rename("docs/a.md", "docs/renamed.md")
+			u.write("docs/b.md", "Welcome. "+doubled)
+			u.run(exitWell, "run docs "+flags)
+
+			u.write("docs/copy.md", misspelt)
+			require.Contains(t, u.run(exitProblems, "run docs "+flags), "docs/copy.md: error: 1 new finding")
+			require.Equal(t, 1, u.report().count(check.StatusFailed))
+		})
+	}
+}
+
+func TestRunOfOneFileLeavesItsFolderAlone(t *testing.T) {
+	u := newCustomer(t, 2)
+	u.configure("", "documents: {exclude: [private/]}\nthresholds: [{max_new_findings: 0}]")
+	u.write("docs/private/pay.txt", "A private text.")
+	u.write("docs/sub/a.txt", misspelt)
+	require.Contains(t, u.run(exitUnable, "run docs/private/pay.txt"), "documents.exclude")
+	require.Contains(t, u.run(exitWell, "run docs/sub/a.txt"), "docs/sub/a.txt:1:")
+	require.Equal(t, []string{"a.txt"}, u.report().keys())
+	u.paid(1)
+
+	u.run(exitWell, "run docs")
+	u.run(exitWell, "run docs/sub/a.txt")
+	require.Equal(t, []string{"sub/a.txt"}, u.report().keys())
+	u.run(exitWell, "report")
+	require.Len(t, u.report().keys(), 3)
+	u.write("docs/00.txt", "A new new fault.")
+	require.Contains(t, u.run(exitProblems, "run docs"), "1 new finding")
+	u.paid(4)
 }

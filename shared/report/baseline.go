@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -25,20 +26,23 @@ type Baseline struct {
 	Websites map[check.Section][]check.Reading
 	// Past holds the trends and the months.
 	Past Past
+	// Paths means that `tidegate check` wrote it, so its keys are paths from the working directory.
+	Paths bool
 
-	// keys lists the documents that have each content. It goes by the text where the report has no hash of the file.
+	// keys lists the documents that have each content.
 	keys map[string][]string
 }
 
 // Earlier is a document in a baseline.
 type Earlier struct {
-	Status      check.Status
-	Reason      string
-	ContentHash string
+	Status check.Status
+	Reason string
 	// Results holds the result of each checker that had one, by its name.
 	Results map[string]EarlierResult
 	// History holds Silvertext's scores, the oldest first.
 	History []check.Reading
+	// ContentHash is the hash of its file or, where the report has none, of its text.
+	ContentHash string
 }
 
 // EarlierResult is one checker's result in a baseline. Its findings include those that were ignored.
@@ -70,15 +74,33 @@ func (e EarlierResult) Unplaced() check.Result {
 // gone: a copy is a new document.
 func (b *Baseline) Find(d Document, exists func(key string) bool) (Earlier, bool) {
 	earlier, known := b.Documents[d.Key]
-	alike := slices.Concat(b.keys[d.ContentHash], b.keys[d.Hash])
-	if !slices.Contains(alike, d.Key) {
-		for _, key := range alike {
+	if earlier.ContentHash != "" && (earlier.ContentHash == d.ContentHash || earlier.ContentHash == d.Hash) {
+		return earlier, true
+	}
+	for _, content := range []string{d.ContentHash, d.Hash} {
+		for _, key := range b.keys[content] {
 			if !exists(key) {
 				return b.Documents[key], true
 			}
 		}
 	}
 	return earlier, known
+}
+
+// Rekey gives each document the key that rename returns for its present one.
+func (b *Baseline) Rekey(rename func(key string) string) {
+	documents := b.Documents
+	b.Documents, b.keys = map[string]Earlier{}, map[string][]string{}
+	for _, key := range slices.Sorted(maps.Keys(documents)) {
+		b.add(rename(key), documents[key])
+	}
+}
+
+func (b *Baseline) add(key string, e Earlier) {
+	b.Documents[key] = e
+	if e.ContentHash != "" {
+		b.keys[e.ContentHash] = append(b.keys[e.ContentHash], key)
+	}
 }
 
 // A hash names a folder of the state, so a baseline must not be able to give any other kind of path.
@@ -104,7 +126,7 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 	}
 
 	b := &Baseline{
-		Simulated: file.Simulated, Past: file.Summary.Past(),
+		Simulated: file.Simulated, Past: file.Summary.Past(), Paths: file.Generated.IsZero(),
 		Documents: map[string]Earlier{}, Websites: map[check.Section][]check.Reading{}, keys: map[string][]string{},
 	}
 	for _, d := range file.Documents {
@@ -116,10 +138,7 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 				return nil, fmt.Errorf(notReport+": the hash of %q is %q", check.Line(d.Key, MaxText), check.Line(c.Hash, MaxText))
 			}
 		}
-		b.Documents[d.Key] = Earlier{d.Status, d.Reason, d.ContentHash, d.results(), d.History}
-		if content := cmp.Or(d.ContentHash, d.Hash); content != "" {
-			b.keys[content] = append(b.keys[content], d.Key)
-		}
+		b.add(d.Key, Earlier{d.Status, d.Reason, d.results(), d.History, cmp.Or(d.ContentHash, d.Hash)})
 	}
 	for _, w := range file.Websites {
 		if len(w.History) == 0 && assessed(w.Status) {
@@ -152,7 +171,9 @@ func (d Document) results() map[string]EarlierResult {
 		if name == silvertext {
 			result.Scores = d.Scores
 		}
-		if assessed(c.Status) {
+		// A checker that passed over a document found nothing in it, so a stub that gains text gains new findings.
+		// For Silvertext, skipped can mean that it was off.
+		if assessed(c.Status) || c.Status == check.StatusSkipped && name != silvertext {
 			results[name] = EarlierResult{result, c}
 		}
 	}

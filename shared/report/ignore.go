@@ -12,12 +12,8 @@ import (
 	"tidegate/shared/config"
 )
 
-// Sift parts one checker's findings into those to show and those that `words` or an ignore rule hides. It gives each
+// sift parts one checker's findings into those to show and those that `words` or an ignore rule hides. It gives each
 // the checker's name.
-func (r Rules) Sift(key, checker string, findings []check.Finding) (shown, ignored []check.Finding) {
-	return r.sift(Document{Key: key}, checker, findings)
-}
-
 func (r Rules) sift(d Document, checker string, findings []check.Finding) (shown, ignored []check.Finding) {
 	var rules []ignoreRule
 	for _, rule := range r.ignore {

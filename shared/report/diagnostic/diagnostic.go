@@ -14,13 +14,8 @@ import (
 	"tidegate/shared/report"
 )
 
-// Options says where documents are, and how they were checked.
-type Options struct {
-	// Path turns a document's key into its file's path from the working directory, with forward slashes.
-	Path func(key string) string
-	// Simulated labels each finding that came from the sandbox.
-	Simulated bool
-}
+// Paths turns a document's key into its file's path from the working directory, with forward slashes.
+type Paths func(key string) string
 
 // longest is the most characters of any one text that are written.
 const longest = 1000
@@ -39,7 +34,7 @@ var statusRules = map[check.Status]check.Rule{
 		"Some or all of it was not checked.", "Follow the message, or list the file under documents.exclude."),
 	check.StatusError: statusRule("not-checked", check.SeverityError, "A check ended in error",
 		"Some or all of the file was not checked.", "Correct the cause that the message gives, then check it again."),
-	check.StatusFailed: statusRule("threshold", check.SeverityError, "The document misses a threshold",
+	check.StatusFailed: statusRule("failed", check.SeverityError, "The document misses a threshold",
 		"It falls short of a bar that tidegate.yaml sets.", "Fix its findings."),
 }
 
@@ -57,12 +52,16 @@ func statusRule(name, severity, title, affects, fix string) check.Rule {
 	}
 }
 
-// diagnose returns what there is to say of a document: its reason, then its open findings. It says nothing of why a
-// document is pending, or of a file that went to no checker.
-func (o Options) diagnose(d report.Document) []diagnostic {
+// Explains reports whether a document's reason is written. That of one that is pending, or went to no checker, is not.
+func Explains(d report.Document) bool {
+	return d.Reason != "" && d.Status != check.StatusPending && (d.Status != check.StatusSkipped || len(d.Checks) > 0)
+}
+
+// diagnose returns what there is to say of a document: its reason, then its open findings.
+func (p Paths) diagnose(d report.Document) []diagnostic {
 	var all []diagnostic
-	file := o.Path(d.Key)
-	if d.Reason != "" && d.Status != check.StatusPending && (d.Status != check.StatusSkipped || len(d.Checks) > 0) {
+	file := p(d.Key)
+	if Explains(d) {
 		rule, ok := statusRules[d.Status]
 		if !ok {
 			rule = partlyChecked
@@ -76,7 +75,7 @@ func (o Options) diagnose(d report.Document) []diagnostic {
 		}
 		rule, builtin := checkers.Rule(f.Checker, f.Rule)
 		f.Severity, f.Rule = report.Level(f.Severity), cmp.Or(f.Rule, "finding")
-		if o.Simulated && !builtin {
+		if d.Simulated && !builtin {
 			f.Message = "Simulated: " + f.Message
 		}
 		all = append(all, diagnostic{f, file, rule, d.Regression(f)})
@@ -167,7 +166,7 @@ func (g diagnostic) endColumn() int {
 	return g.Location.Column + len([]rune(g.Text))
 }
 
-// Below returns an Options.Path for keys that are paths below a folder.
-func Below(folder string) func(key string) string {
+// Below returns the Paths of keys that are paths below a folder.
+func Below(folder string) Paths {
 	return func(key string) string { return path.Join(folder, key) }
 }

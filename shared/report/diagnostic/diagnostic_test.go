@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	inDocs = diagnostic.Options{Path: diagnostic.Below("docs")}
-	here   = diagnostic.Options{Path: diagnostic.Below(".")}
+	inDocs = diagnostic.Below("docs")
+	here   = diagnostic.Below(".")
 
 	typo = check.Finding{
 		Checker: "prose", Rule: "spelling", Severity: "error", Message: "Misspelt.", Text: "teh", Excerpt: "日本 steh teh letter",

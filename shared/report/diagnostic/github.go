@@ -16,7 +16,7 @@ import (
 const mostSummaryBytes = 200 << 10
 
 type githubWriter struct {
-	Options
+	Paths
 	w, summary io.Writer
 
 	counts   Counts
@@ -26,8 +26,8 @@ type githubWriter struct {
 
 // NewGitHub returns a writer of the workflow commands that GitHub Actions shows as annotations. GitHub shows only a
 // few of those for each step, so Close writes a table of them in Markdown to summary.
-func NewGitHub(w, summary io.Writer, o Options) report.Encoder {
-	return &githubWriter{Options: o, w: w, summary: summary}
+func NewGitHub(w, summary io.Writer, paths Paths) report.Encoder {
+	return &githubWriter{Paths: paths, w: w, summary: summary}
 }
 
 // The escapes of a workflow command's message, and of its properties.

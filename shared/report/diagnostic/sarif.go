@@ -22,7 +22,7 @@ const SARIFFile = "report.sarif"
 const mostResults = 25_000
 
 type sarifWriter struct {
-	Options
+	Paths
 	version  string
 	compared bool
 
@@ -34,12 +34,12 @@ type sarifWriter struct {
 
 // NewSARIF returns a writer of SARIF 2.1.0, as GitHub's code scanning reads it. version is Tidegate's. compared means
 // that the findings were compared against a baseline, so each result says whether it is new.
-func NewSARIF(w io.Writer, o Options, version string, compared bool) report.Encoder {
+func NewSARIF(w io.Writer, paths Paths, version string, compared bool) report.Encoder {
 	// The results come before the tool, as only they tell which rules it has to describe.
 	const head = `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0",` +
 		`"runs":[{"columnKind":"unicodeCodePoints","results":[`
 	return &sarifWriter{
-		Options: o, version: version, compared: compared,
+		Paths: paths, version: version, compared: compared,
 		results: newArray[sarifResult](w, head), rules: []sarifRule{}, index: map[string]int{},
 	}
 }

@@ -25,7 +25,7 @@ const (
 var severityStyles = map[string]style{check.SeverityError: "1;31", check.SeverityWarning: "1;33", check.SeverityNotice: "1;36"}
 
 type textWriter struct {
-	Options
+	Paths
 	w      io.Writer
 	colour bool
 }
@@ -36,7 +36,9 @@ type textWriter struct {
 //	    | We will send teh letter
 //	    |              ^^^
 //	    = Suggestion: “the”
-func NewText(w io.Writer, o Options, colour bool) report.Encoder { return textWriter{o, w, colour} }
+func NewText(w io.Writer, paths Paths, colour bool) report.Encoder {
+	return textWriter{paths, w, colour}
+}
 
 func (t textWriter) Encode(d report.Document) error {
 	var out strings.Builder
