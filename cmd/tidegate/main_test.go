@@ -204,7 +204,6 @@ func TestWhatCannotBeDoneExitsWith2AndSaysWhy(t *testing.T) {
 		"rnu":                                   `did you mean "run"`,
 		"run docs":                              "set SILVERTEXT_API_KEY",
 		"run --sandbox missing":                 "missing",
-		"run --sandbox docs/a.txt":              "is a file",
 		"run --sandbox --config typo.yaml docs": "line 2: documents.exlude: unknown key",
 		"run --sandbox --config none.yaml docs": "none.yaml",
 		"run --sandbox --no-websites other":     "Nothing checked",

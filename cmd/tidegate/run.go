@@ -114,7 +114,7 @@ func (c runCommand) seed(ctx context.Context, in *installation, on app.On) (*rep
 		return nil, fmt.Errorf("%w; without its baseline a run would pay for every document, so leave --baseline out if that is meant", err)
 	case baseline == nil:
 		return nil, err
-	case baseline.Simulated && !in.simulated && slices.ContainsFunc(on.Remotes, elsewhere),
+	case baseline.Simulated && !in.simulated && (!baseline.SandboxServed || slices.ContainsFunc(on.Remotes, elsewhere)),
 		!baseline.Simulated && in.simulated && !baseline.Paths:
 		return nil, fmt.Errorf("%s cannot be the baseline: simulated and real results are never mixed", c.Baseline)
 	case baseline.Paths:

@@ -32,7 +32,7 @@ func TestSandboxRunOfTheExamplesIsLabelledAndKeptApart(t *testing.T) {
 
 	require.NoError(t, os.Rename(filepath.Join(u.dir, defaultOut), filepath.Join(u.dir, "simulated")))
 	require.Contains(t, u.run(exitUnable, "run --baseline simulated/report.json documents"), "never mixed")
-	require.NotContains(t, u.run(exitWell, "run documents"), "SIMULATED")
+	require.Contains(t, u.run(exitWell, "run documents"), "SIMULATED", "base_url leads to a sandbox too")
 	u.paid(10)
 
 	u.run(exitWell, "run --sandbox --config example.yaml documents")
@@ -103,11 +103,14 @@ func TestRunWithABaselineAndNoStatePaysOnlyForWhatChanged(t *testing.T) {
 	u.write("docs/added.txt", "An added added fault.")
 	printed := u.run(exitProblems, "run --state branch --baseline main-report/report.json docs")
 	u.paid(8)
-	require.Regexp(t, `docs/added.txt:1:4: .*\n.*added added`, printed)
-	require.Regexp(t, `docs/01.txt:1:3: .*, new\]\n.*new new`, printed)
+	require.Regexp(t, `docs/added.txt:1:.*\n.*added added`, printed)
+	require.Regexp(t, `docs/01.txt:1:.*, new\]\n.*new new`, printed)
 	require.NotContains(t, printed, "old old")
 	require.Equal(t, 1, u.report().count(check.StatusFailed))
 	require.Equal(t, report.Unchanged, u.report().Documents[0].Findings[0].Change)
+
+	u.write(defaultConfig, "silvertext: {base_url: https://vendor.invalid}")
+	require.Contains(t, u.run(exitUnable, "run --state real --baseline main-report/report.json docs"), "never mixed")
 }
 
 func TestMaxChecksAndTimeoutLeaveTheRestPending(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"regexp"
 	"slices"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,8 +18,8 @@ import (
 
 // Baseline is what an earlier report.json holds that a run can reuse and compare against.
 type Baseline struct {
-	// Simulated says whether its results came from the sandbox.
-	Simulated bool
+	// Simulated says whether its results came from the sandbox, and SandboxServed is as in Summary.
+	Simulated, SandboxServed bool
 	// Documents holds them all, by key.
 	Documents map[string]Earlier
 	// Websites holds each section's readings, the oldest first.
@@ -29,8 +29,11 @@ type Baseline struct {
 	// Paths means that `tidegate check` wrote it, so its keys are paths from the working directory.
 	Paths bool
 
-	// keys lists the documents that have each content.
+	mu sync.Mutex
+	// keys lists the documents that have each content, and that no renamed file has been found to be.
 	keys map[string][]string
+	// renamed holds the old key of each file that has been found by its content.
+	renamed map[string]string
 }
 
 // Earlier is a document in a baseline.
@@ -69,40 +72,6 @@ func (e EarlierResult) Unplaced() check.Result {
 	return check.Result{Scores: e.Scores, Findings: findings}
 }
 
-// Find returns what a document was in the baseline, and whether it was there. It goes by the document's Key,
-// ContentHash and Hash. A file that was only renamed is found by its content, if exists says that its old key has
-// gone: a copy is a new document.
-func (b *Baseline) Find(d Document, exists func(key string) bool) (Earlier, bool) {
-	earlier, known := b.Documents[d.Key]
-	if earlier.ContentHash != "" && (earlier.ContentHash == d.ContentHash || earlier.ContentHash == d.Hash) {
-		return earlier, true
-	}
-	for _, content := range []string{d.ContentHash, d.Hash} {
-		for _, key := range b.keys[content] {
-			if !exists(key) {
-				return b.Documents[key], true
-			}
-		}
-	}
-	return earlier, known
-}
-
-// Rekey gives each document the key that rename returns for its present one.
-func (b *Baseline) Rekey(rename func(key string) string) {
-	documents := b.Documents
-	b.Documents, b.keys = map[string]Earlier{}, map[string][]string{}
-	for _, key := range slices.Sorted(maps.Keys(documents)) {
-		b.add(rename(key), documents[key])
-	}
-}
-
-func (b *Baseline) add(key string, e Earlier) {
-	b.Documents[key] = e
-	if e.ContentHash != "" {
-		b.keys[e.ContentHash] = append(b.keys[e.ContentHash], key)
-	}
-}
-
 // A hash names a folder of the state, so a baseline must not be able to give any other kind of path.
 var validHash = regexp.MustCompile(`^[\w-]{0,128}$`)
 
@@ -126,8 +95,10 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 	}
 
 	b := &Baseline{
-		Simulated: file.Simulated, Past: file.Summary.Past(), Paths: file.Generated.IsZero(),
-		Documents: map[string]Earlier{}, Websites: map[check.Section][]check.Reading{}, keys: map[string][]string{},
+		Simulated: file.Simulated, SandboxServed: file.Summary.SandboxServed,
+		Past: file.Summary.Past(), Paths: file.Generated.IsZero(),
+		Documents: map[string]Earlier{}, Websites: map[check.Section][]check.Reading{},
+		keys: map[string][]string{}, renamed: map[string]string{},
 	}
 	for _, d := range file.Documents {
 		if d.Checks == nil { // a report that names no checker holds Silvertext's results

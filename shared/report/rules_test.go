@@ -232,6 +232,7 @@ func TestABaselineKeepsEachCheckersResult(t *testing.T) {
 
 func TestABaselineKnowsARenamedFileFromACopy(t *testing.T) {
 	b := baselineOf(t, `{"key": "old.md", "status": "failed", "content_hash": "c1"},
+		{"key": "stays.md", "status": "checked", "content_hash": "c3"},
 		{"key": "released.md", "status": "checked", "hash": "t2", "findings": [{"rule": "r", "message": "m", "change": "new"}]}`)
 	find := func(d report.Document, there ...string) report.Earlier {
 		earlier, _ := b.Find(d, func(key string) bool { return slices.Contains(there, key) })
@@ -239,6 +240,14 @@ func TestABaselineKnowsARenamedFileFromACopy(t *testing.T) {
 	}
 	assert.Equal(t, check.StatusFailed, find(report.Document{Key: "new.md", ContentHash: "c1"}).Status)
 	assert.Equal(t, check.StatusFailed, find(report.Document{Key: "old.md", ContentHash: "edited"}, "old.md").Status)
-	assert.Zero(t, find(report.Document{Key: "copy.md", ContentHash: "c1"}, "old.md"))
+	assert.Zero(t, find(report.Document{Key: "second.md", ContentHash: "c1"}), "one file cannot become two")
+	assert.Equal(t, check.StatusFailed, find(report.Document{Key: "new.md", ContentHash: "c1"}).Status, "asked again")
+	assert.Zero(t, find(report.Document{Key: "copy.md", ContentHash: "c3"}, "stays.md"))
 	assert.Len(t, find(report.Document{Key: "new.md", ContentHash: "c2", Hash: "t2"}).Previous("silvertext").Findings, 1)
+}
+
+func TestAStubThatGainsTextGainsNewFindings(t *testing.T) {
+	stub := baselineOf(t, `{"key": "a.md", "status": "checked", "checks": {"prose": {"status": "skipped"}}}`).Documents["a.md"]
+	d := judged(report.Rules{}, done("prose", resultOf(flag("spelling", "*teh*")), stub.Previous("prose")))
+	assert.Equal(t, 1, d.Tally().New)
 }

@@ -14,6 +14,8 @@ import (
 type Summary struct {
 	Generated time.Time `json:"-"`
 	Simulated bool      `json:"-"`
+	// SandboxServed means that it is simulated because a base_url led to `tidegate sandbox`, and not by --sandbox.
+	SandboxServed bool `json:"sandbox_served,omitempty"`
 	// Scan is the id of the scan that this is the snapshot of, if it is one.
 	Scan    string    `json:"-"`
 	Notices []string  `json:"-"`

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -43,7 +44,8 @@ func newBaseline(b *report.Baseline, folders []string) baseline {
 
 // find returns what a file was, under this name or, if it was renamed, another. It is zero for a new file.
 func (b baseline) find(f file, contentHash string) report.Earlier {
-	d := report.Document{Key: b.keys[f.aliases[0]], ContentHash: contentHash}
+	// A file that the baseline lacks needs a key that is its alone, and no path holds a zero byte.
+	d := report.Document{Key: cmp.Or(b.keys[f.aliases[0]], "\x00"+f.Key), ContentHash: contentHash}
 	earlier, _ := b.Find(d, func(key string) bool { return b.remains[key] })
 	return earlier
 }

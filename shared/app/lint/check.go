@@ -16,8 +16,14 @@ import (
 	"tidegate/shared/report"
 )
 
-// check reads one file, and compares its findings with the baseline's. An error blames no file.
-func (c checker) check(ctx context.Context, f file) (Result, error) {
+// inspected is a file that has been read, and not yet judged.
+type inspected struct {
+	document report.Document
+	verdicts map[string]check.Verdict
+}
+
+// inspect reads one file, and runs the checkers on it. An error blames no file.
+func (c checker) inspect(ctx context.Context, f file) (inspected, error) {
 	d := report.NewDocument(f.Key)
 	d.Page, d.Aliases = "", f.aliases
 	var found check.Inspection
@@ -33,25 +39,30 @@ func (c checker) check(ctx context.Context, f file) (Result, error) {
 	default:
 		found, err = c.Inspector.Inspect(ctx, f.Key, data, c.settings)
 		if err != nil {
-			return Result{}, err
+			return inspected{}, err
 		}
 		d.ContentHash, d.UnreadPages = fmt.Sprintf("%x", sha256.Sum256(data)), found.UnreadPages
 		if found.Unreadable != "" {
 			d.Status, d.Reason = check.StatusUnreadable, found.Unreadable
 		}
 	}
+	return inspected{d, found.Verdicts}, nil
+}
 
+// judge compares a file's findings with the baseline's.
+func (c checker) judge(f file, found inspected) Result {
+	d := found.document
 	earlier := c.baseline.find(f, d.ContentHash)
 	var outcomes []report.Outcome
-	for _, name := range slices.Sorted(maps.Keys(found.Verdicts)) {
-		verdict := found.Verdicts[name]
+	for _, name := range slices.Sorted(maps.Keys(found.verdicts)) {
+		verdict := found.verdicts[name]
 		outcomes = append(outcomes, report.Outcome{
 			Checker: name, Check: report.Check{Status: verdict.Status, Reason: verdict.Reason},
 			Current: &verdict.Result, Previous: earlier.Previous(name),
 		})
 	}
 	c.rules.AssessDocument(&d, outcomes...)
-	return Result{d, earlier}, nil
+	return Result{d, earlier}
 }
 
 // read returns a file's content, or why it is not worth reading.

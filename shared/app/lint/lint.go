@@ -92,11 +92,12 @@ type checker struct {
 	baseline baseline
 }
 
+// inOrder inspects files in parallel, and judges them one by one.
 func (c checker) inOrder(ctx context.Context, files []file, each func(file, Result) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(c.Workers + 1) // and one that takes the results
 	// queue holds, in the order of the files, the channel on which each one's result will come.
-	queue := make(chan chan Result, ahead)
+	queue := make(chan chan inspected, ahead)
 	group.Go(func() error {
 		for _, f := range files {
 			result, err := receive(ctx, queue)
@@ -107,21 +108,21 @@ func (c checker) inOrder(ctx context.Context, files []file, each func(file, Resu
 			if err != nil {
 				return err
 			}
-			if err := each(f, r); err != nil {
+			if err := each(f, c.judge(f, r)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	for _, f := range files {
-		result := make(chan Result, 1)
+		result := make(chan inspected, 1)
 		select {
 		case queue <- result:
 		case <-ctx.Done():
 			return group.Wait()
 		}
 		group.Go(func() error {
-			r, err := c.check(ctx, f)
+			r, err := c.inspect(ctx, f)
 			if err != nil {
 				return fmt.Errorf("checking %s: %w", f.Key, err)
 			}

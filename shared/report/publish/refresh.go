@@ -113,6 +113,7 @@ func (f *refresh) prepare(ctx context.Context) (e edition, err error) {
 	}
 
 	s := tally.Summary(time.Now(), websites, owners...)
+	s.SandboxServed = s.Simulated && !f.simulated
 	s.Simulated, s.Listing, s.Spending = s.Simulated || f.simulated, survey.Status, f.gates.spending
 	s.Spending.Metered = s.Spending.ThisMonth > 0 || len(s.AverageScores) > 0 // only a vendor that charges gives scores
 	s.Notices = append(s.Notices, ignores.Notices()...)
