@@ -10,7 +10,6 @@ import (
 	"tidegate/shared/app/operate"
 	"tidegate/shared/engine/ledger"
 	"tidegate/shared/report/publish"
-	"tidegate/shared/store/blob/dir"
 )
 
 type purgeCommand struct {
@@ -44,7 +43,7 @@ func (c purgeCommand) Run(ctx context.Context, out *console) error {
 	if in.stack != nil {
 		err = c.purgeBucket(ctx, in)
 	} else {
-		err = in.writeReport(ctx, c.Out, c.Key)
+		_, err = in.writeReport(ctx, c.Out, publish.Local{Websites: true, Purge: []string{c.Key}})
 	}
 	if err != nil {
 		return fmt.Errorf("%w\nThe purge is not complete. It is safe to run it again", err)
@@ -108,12 +107,4 @@ func (c purgeCommand) explain(out *console, p operate.Purged) error {
 		return exit(exitProblems)
 	}
 	return nil
-}
-
-func (in *installation) writeReport(ctx context.Context, out string, purge ...string) error {
-	_, err := publish.Local{
-		Ledger: in.Ledger, Data: in.Data, Out: dir.New(out), Config: in.Config, Simulated: in.simulated,
-		Files: publish.Address(in.folder.path, resolve(out)), Documents: true, Websites: true, Purge: purge,
-	}.Write(ctx)
-	return err
 }

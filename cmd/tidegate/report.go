@@ -41,7 +41,7 @@ func (c reportCommand) Run(ctx context.Context, out *console) error {
 	case in.broken != nil:
 		err = in.broken
 	default:
-		_, err = in.writeReport(ctx, c.Out, publish.Local{Websites: true}, func(report.Document) error { return nil })
+		_, err = in.writeReport(ctx, c.Out, publish.Local{Websites: true})
 	}
 	if err == nil {
 		out.say("%s", filepath.Join(c.Out, report.HTMLFile))
@@ -51,7 +51,7 @@ func (c reportCommand) Run(ctx context.Context, out *console) error {
 
 // writeReport writes a state folder's report and its report.sarif to out, and calls each for every document. It fills
 // in the parts of local that the installation knows.
-func (in *installation) writeReport(ctx context.Context, out string, local publish.Local, each func(report.Document) error) (report.Summary, error) {
+func (in *installation) writeReport(ctx context.Context, out string, local publish.Local, each ...func(report.Document) error) (report.Summary, error) {
 	draft, err := os.CreateTemp("", "tidegate-sarif-")
 	if err != nil {
 		return report.Summary{}, err
@@ -63,7 +63,12 @@ func (in *installation) writeReport(ctx context.Context, out string, local publi
 	local.Ledger, local.Data, local.Config, local.Simulated = in.Ledger, in.Data, in.Config, in.simulated
 	local.Out, local.Files, local.Documents = dir.New(out), publish.Address(in.folder.path, resolve(out)), in.Documents != nil
 	var failure error
-	local.Each = func(d report.Document) { failure = cmp.Or(failure, sarif.Encode(d), each(d)) }
+	each = append(each, sarif.Encode)
+	local.Each = func(d report.Document) {
+		for _, take := range each {
+			failure = cmp.Or(failure, take(d))
+		}
+	}
 	summary, err := local.Write(ctx)
 	if err := cmp.Or(err, failure, sarif.Close()); err != nil {
 		return summary, err

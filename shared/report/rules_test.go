@@ -243,7 +243,7 @@ func TestABaselineKnowsARenamedFileFromACopy(t *testing.T) {
 	assert.Zero(t, find(report.Document{Key: "second.md", ContentHash: "c1"}), "one file cannot become two")
 	assert.Equal(t, check.StatusFailed, find(report.Document{Key: "new.md", ContentHash: "c1"}).Status, "asked again")
 	assert.Zero(t, find(report.Document{Key: "copy.md", ContentHash: "c3"}, "stays.md"))
-	assert.Len(t, find(report.Document{Key: "new.md", ContentHash: "c2", Hash: "t2"}).Previous("silvertext").Findings, 1)
+	assert.Len(t, find(report.Document{Key: "moved.md", ContentHash: "c2", Hash: "t2"}).Previous("silvertext").Findings, 1)
 }
 
 func TestAStubThatGainsTextGainsNewFindings(t *testing.T) {
