@@ -203,8 +203,8 @@ func TestNewDocumentsFailARunAndRenamedOnesDoNot(t *testing.T) {
 			u.write("docs/b.md", "Welcome. "+doubled)
 			u.run(exitWell, "run docs "+flags)
 
-			u.write("docs/copy.md", misspelt)
-			require.Contains(t, u.run(exitProblems, "run docs "+flags), "docs/copy.md: error: 1 new finding")
+			u.write("docs/added.md", "Welcome. "+misspelt)
+			require.Contains(t, u.run(exitProblems, "run docs "+flags), "docs/added.md: error: 1 new finding")
 			require.Equal(t, 1, u.report().count(check.StatusFailed))
 		})
 	}
