@@ -38,17 +38,15 @@ func TestSubmitStaysInsideTheLeastMemory(t *testing.T) {
 		content []byte
 		mustFit bool
 	}{
-		{"1 page.pdf", pdf(1, 0), true},
+		{"33 MB of pictures.pdf", pdf(33, 1<<20), true}, // the first PDF also compiles PDFium
 		{"500 pages.pdf", pdf(500, 0), true},
-		{"25 MB of pictures.pdf", pdf(25, 1<<20), true},
-		{"50 MB of pictures.pdf", pdf(50, 1<<20), false},
 		{"99 MB of pictures.pdf", pdf(99, 1<<20), false},
 		{"2 MB of text.docx", docx(paragraphs("<w:p><w:r><w:t>", "</w:t></w:r></w:p>"), 0), true},
-		{"99 MB of pictures.docx", docx([]byte("<w:p><w:r><w:t>"+sentence+"</w:t></w:r></w:p>"), 99<<20), false},
+		{"33 MB of pictures.docx", docx([]byte("<w:p><w:r><w:t>"+sentence+"</w:t></w:r></w:p>"), 33<<20), true},
 		{"2 MB of text.html", paragraphs("<p>", "</p>\n"), true},
 		{"2 MB of text.md", paragraphs("", "\n\n"), true},
 		{"24 MB of tags.html", bytes.Repeat([]byte("<br>"), 6<<20), false},
-		{"another page.pdf", pdf(2, 0), true},
+		{"1 page.pdf", pdf(1, 0), true},
 	} {
 		key := "inbox/" + c.name
 		require.NoError(t, blob.Write(t.Context(), d.documents, key, c.content))

@@ -2,9 +2,11 @@
 package main
 
 import (
+	"cmp"
 	"log"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 	_ "time/tzdata" // the runtime has no zone files
 
@@ -24,10 +26,12 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	readers := reader.NewPool(reader.Options{
-		CacheDir: filepath.Join(os.TempDir(), "tidegate-pdfium"), Memory: int64(lambdacontext.MemoryLimitInMB) << 20,
-	})
+	// The readers keep within three quarters of the memory, and this process within the rest. It holds a file twice while
+	// it downloads it, which sets the largest file.
+	memory := cmp.Or(int64(lambdacontext.MemoryLimitInMB), 1536) << 20
+	debug.SetMemoryLimit(memory / 5)
+	readers := reader.NewPool(reader.Options{CacheDir: filepath.Join(os.TempDir(), "tidegate-pdfium"), Memory: memory})
 	lambda.Start(submit.Handler{
-		Installation: s.Installation(os.Getenv, s.Log()), Bucket: s.DocumentsBucket, Zone: zone, Readers: builtin.Readers(readers),
+		Installation: s.Installation(os.Getenv, s.Log()), Bucket: s.DocumentsBucket, Zone: zone, Readers: builtin.ReadersUpTo(readers, memory/15),
 	}.Handle)
 }

@@ -3,6 +3,7 @@ package builtin
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"tidegate/shared/app"
@@ -20,9 +21,14 @@ const extraction = "2"
 
 // Readers returns what intake reads documents with.
 func Readers(inspector reader.Inspector) app.Readers {
+	return ReadersUpTo(inspector, text.MaxFileBytes)
+}
+
+// ReadersUpTo is Readers for a function that has too little memory for a file of more than the given number of bytes.
+func ReadersUpTo(inspector reader.Inspector, largest int64) app.Readers {
 	return func(c config.Config, remoteText bool) intake.Reader {
 		settings := For(c, remoteText)
-		r := documentReader{inspector: inspector, settings: settings}
+		r := documentReader{inspector: inspector, settings: settings, largest: min(largest, text.MaxFileBytes)}
 		if remoteText || settings.Stamp() != "" {
 			r.stamp = extraction + " " + settings.Stamp()
 		}
@@ -34,6 +40,7 @@ type documentReader struct {
 	inspector reader.Inspector
 	settings  Settings
 	stamp     string
+	largest   int64
 }
 
 func (r documentReader) Stamp() string { return r.stamp }
@@ -61,9 +68,13 @@ func (documentReader) Refuse(object blob.Object) (check.Refusal, string) {
 }
 
 func (r documentReader) Inspect(ctx context.Context, key string, content io.Reader) (check.Inspection, error) {
-	data, err := io.ReadAll(io.LimitReader(content, text.MaxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(content, r.largest+1))
 	if err != nil {
 		return check.Inspection{}, err
+	}
+	if r.largest < text.MaxFileBytes && int64(len(data)) > r.largest {
+		return check.Inspection{OverLimit: true, Unreadable: fmt.Sprintf(
+			"it is larger than the %d MB that this stack has memory for; save a smaller copy, or ask for SubmitMemory to be raised", r.largest>>20)}, nil
 	}
 	return r.inspector.Inspect(ctx, key, data, r.settings)
 }
