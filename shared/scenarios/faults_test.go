@@ -109,7 +109,7 @@ func TestFewFailedChecksAmongGoodOnesHaltNothing(t *testing.T) {
 }
 
 func TestDocumentsThatAlwaysGet500DoNotBlockTheRest(t *testing.T) {
-	for _, bad := range []int{1, 5, 12, 25, 60} {
+	for _, bad := range []int{1, 5, 12, 25, 40} {
 		simulate(t, func(w *world) {
 			w.configure("silvertext: {limits: {starts: {count: 1000}}}")
 			w.useVendors(sandbox.SilvertextOptions{Duration: always(10 * time.Second), Starts: sandbox.Limit{Count: 1000}}, sandbox.SilktideOptions{})

@@ -20,7 +20,6 @@ type claim struct {
 
 	wasUnsure bool // an earlier send of this start may have been accepted
 	probe     bool // it was let through a halt
-	trial     bool // it was let through to a crowded account
 }
 
 // try takes a job's next step as far as its claim. It returns the zero Wait if it has committed something.
@@ -113,8 +112,7 @@ func (l *Loop) take(ctx context.Context, e *Edit, c *claim, launch func(*claim))
 	job, now := e.Job, l.Clock.Now()
 	ask := l.ask(c.Step, *job)
 	c.useBy = now.Add(max(l.gate.Margin.Duration/4, 2*l.delay, time.Millisecond))
-	c.wasUnsure, c.trial = job.Start.Unsure(), ask.Paid && e.Gate.IsTrial(now)
-	_, c.probe = e.Gate.Halt(ask.Credential)
+	c.wasUnsure, c.probe = job.Start.Unsure(), e.Gate.Stopped(string(ask.Credential))
 	if wait, err := e.Gate.Admit(ctx, ask, now, c.useBy); wait.Blocks() || err != nil {
 		return cmp.Or(err, table.ErrConflict) // the clock went back since the gate was asked
 	}

@@ -44,7 +44,7 @@ func (l *Loop) pass(ctx context.Context, busy map[string]bool, launch func(*clai
 	}
 	for _, c := range candidates {
 		now, wait := l.Clock.Now(), c.early
-		if halted := state.Halted(c.credential, c.job, now); halted.Blocks() && l.Only == "" {
+		if halted := state.Halted(gate.Ask{Call: check.Call{Credential: c.credential}, Job: c.job}, now); halted.Blocks() && l.Only == "" {
 			wait = halted
 		} else if !c.early.Until.After(now) {
 			wait, err = l.try(ctx, &Edit{Tx: tx, Gate: state}, c, launch)
@@ -67,15 +67,13 @@ func (l *Loop) pass(ctx context.Context, busy map[string]bool, launch func(*clai
 
 // noticeNewKeys lets a probe through at once if the key has changed since the vendor stopped.
 func (l *Loop) noticeNewKeys(ctx context.Context, state *gate.State) error {
-	for i, c := range l.gate.Credentials {
-		if _, halted := state.Halt(c); !halted && (i > 0 || !state.AnyClosed()) {
-			continue
-		}
-		key, err := l.Keys.Get(ctx, c)
+	for _, name := range state.Stops() {
+		own := max(slices.Index(l.gate.Credentials, check.Credential(name)), 0) // a route goes with the first
+		key, err := l.Keys.Get(ctx, l.gate.Credentials[own])
 		if err != nil {
 			return err
 		}
-		state.KeyChanged(c, key.Changed, l.Clock.Now())
+		state.KeyChanged(name, key.Changed, l.Clock.Now())
 	}
 	return nil
 }
@@ -102,7 +100,7 @@ func (l *Loop) candidates(ctx context.Context, state *gate.State, skip func(stri
 			all = append(all, candidate{h.Job, true, slots.Credential, gate.Wait{Cause: gate.Working, Until: h.Due, Reason: slots.WaitsFor}})
 		}
 	}
-	if _, halted := state.Halt(slots.Credential); halted { // the probes go round, whichever lane or slot a job is in
+	if state.Stopped(string(slots.Credential)) { // the probes go round, whichever lane or slot a job is in
 		slices.SortStableFunc(all, func(a, b candidate) int { return a.early.Until.Compare(b.early.Until) })
 	}
 	return all, nil
@@ -110,14 +108,14 @@ func (l *Loop) candidates(ctx context.Context, state *gate.State, skip func(stri
 
 // entries returns one job from each lane: the first, as a rule.
 //
-// Documents that always fail tend to lie side by side, and look just like a vendor that does. So a closed route is
+// Documents that always fail tend to lie side by side, and look just like a vendor that does. So a halt is
 // probed with a job from the far end of its lane, and with one that has failed already only as a last resort.
 func (l *Loop) entries(ctx context.Context, state *gate.State, skip func(string) bool) ([]ledger.Entry, error) {
 	if l.gate.Texts && state.Full().Blocks() {
 		return nil, nil
 	}
 	heads, err := l.Ledger.Heads(ctx, l.gate.Service, skip)
-	if err != nil || !state.AnyClosed() || !l.gate.Texts {
+	if err != nil || len(state.Stops()) == 0 || !l.gate.Texts {
 		return heads, err
 	}
 	var fresh, parked []ledger.Entry

@@ -82,7 +82,7 @@ func (c checks) move(e *Edit, step check.Step, piece string, sent time.Time) {
 		e.Gate.Ended(job.ID, age)
 		job.Due = e.Now
 		if e.Gate.Proven() {
-			e.Gate.Vacate(job.ID, e.Now)
+			e.Gate.Vacate(job.ID)
 		}
 	case check.More: // it goes back to the head of its lane, so that uploads and a pause can come between its parts
 		job.State, job.Due = check.Queued, job.Queued
@@ -91,7 +91,6 @@ func (c checks) move(e *Edit, step check.Step, piece string, sent time.Time) {
 			job.Pieces = append(slices.Clone(job.Pieces), piece)
 		}
 	case check.Complete:
-		e.Gate.Vacate(job.ID, e.Now)
 		e.Gate.Completed()
 		job.Result = check.Stored{Object: piece, At: e.Now, PaidTwice: job.Start.PaidTwice, Simulated: job.Start.Simulated}
 		if job.Start.Simulated {
@@ -100,7 +99,6 @@ func (c checks) move(e *Edit, step check.Step, piece string, sent time.Time) {
 		job.Progress = ""
 		job.Finish(e.Now)
 	case check.Failed:
-		e.Gate.Vacate(job.ID, e.Now)
 		job.Start, job.Pieces, job.Progress = check.Start{}, nil, ""
 		c.waste(e, step.Reason)
 	}

@@ -29,7 +29,7 @@ func (l *Loop) settle(ctx context.Context, e *Edit, c *claim, v verdict) error {
 	case check.Throttled:
 		l.snooze(e, call, v.Outcome)
 	case check.Crowded:
-		e.Gate.Crowded(e.Now)
+		e.Gate.Crowded(job.ID, e.Now)
 		e.putBack(e.Now)
 	case check.Unavailable:
 		l.retry(e, c, v.Reason)
@@ -81,8 +81,8 @@ func classify(e *Edit, c *claim, o check.Outcome) check.Answer {
 
 func succeeded(e *Edit, c *claim) {
 	e.Gate.Succeeded(c.Request.Call, c.probe)
-	if c.trial {
-		e.Gate.TrialPassed(e.Now)
+	if c.Request.Paid {
+		e.Gate.Uncrowded(e.Now)
 	}
 	e.Job.Reason, e.Job.Start.Kept, e.Job.Start.Loss = "", "", ""
 	e.Job.Trouble = check.Trouble{Parkings: e.Job.Trouble.Parkings}
@@ -148,7 +148,7 @@ func (l *Loop) halt(e *Edit, c *claim, reason string) {
 func (l *Loop) retry(e *Edit, c *claim, reason string) {
 	trouble, route := &e.Job.Trouble, c.Request.Route
 	trouble.Attempts++
-	if trouble.Attempts < l.gate.Retry.Attempts && !e.Gate.Closed(route) {
+	if trouble.Attempts < l.gate.Retry.Attempts && !e.Gate.Stopped(route) {
 		e.Job.Due, e.Job.Reason = e.Now.Add(l.backoff(trouble.Attempts-1)), reason
 		return
 	}
@@ -157,7 +157,7 @@ func (l *Loop) retry(e *Edit, c *claim, reason string) {
 		return
 	}
 	e.Gate.Failed(route, e.Job.ID, gate.Outage, reason, e.Now)
-	if trouble.Parkings >= l.patience() && !e.Gate.Closed(route) && !c.Essential {
+	if trouble.Parkings >= l.patience() && !e.Gate.Stopped(route) && !c.Essential {
 		e.Job.Fail("the vendor failed on this every time, and may be down: "+reason, check.Blameless, e.Now)
 		return
 	}
@@ -178,19 +178,19 @@ func (l *Loop) backoff(failures int) time.Duration {
 	return doubled(retry.First.Duration, failures, retry.Max.Duration) + rand.N(retry.Jitter.Duration+1)
 }
 
-// refused ends a job that the vendor refused, unless enough others were refused alike to close the route. Then it is
+// refused ends a job that the vendor refused, unless enough others were refused alike to halt the route. Then it is
 // parked, and so are those others, whose errors are taken back.
 func (l *Loop) refused(ctx context.Context, e *Edit, c *claim, v verdict) error {
 	route := c.Request.Route
-	var closedBy []string
+	var streak []string
 	if !e.Gate.Strike(route, &e.Job.Trouble) {
-		closedBy = e.Gate.Failed(route, e.Job.ID, gate.Refusal, v.Reason, e.Now)
+		streak = e.Gate.Failed(route, e.Job.ID, gate.Refusal, v.Reason, e.Now)
 	}
-	if !e.Gate.Closed(route) {
+	if !e.Gate.Stopped(route) {
 		l.reject(e, c, v)
 		return nil
 	}
-	for _, id := range append(closedBy, e.Job.ID) {
+	for _, id := range append(streak, e.Job.ID) {
 		job, err := e.Tx.Job(ctx, id)
 		if err != nil {
 			return err

@@ -94,10 +94,11 @@ func (s *State) Admit(ctx context.Context, a Ask, now, useBy time.Time) (Wait, e
 	if a.Charge {
 		s.budget.Value.charge(now)
 	}
-	s.enterCrowd(a, now)
-	s.triedHalt(a.Credential, now)
+	if s.isTrial(a) { // the next waits until this one has passed
+		s.Crowded(a.Job, now)
+	}
 	for _, name := range s.inTheWay(a) {
-		s.triedRoute(name, now)
+		s.tried(name, now)
 	}
 	return Wait{}, nil
 }

@@ -12,15 +12,13 @@ import (
 
 // health is what the vendor's replies, and its operator, have said about it. It is rarely written.
 type health struct {
-	Pauses map[string]Wait           `json:"pauses,omitempty"`
-	Crowd  crowd                     `json:"crowd,omitzero"`
-	Halts  map[check.Credential]Halt `json:"halts,omitempty"`
-	Routes map[string]route          `json:"routes,omitempty"`
-	Used   map[check.Credential]bool `json:"used,omitempty"`
-	// Proven is the latest contract under which a check has gone from its start to its result.
-	Proven  string    `json:"proven,omitempty"`
-	Paused  bool      `json:"paused,omitempty"`
-	Resumed time.Time `json:"resumed,omitzero"`
+	Pauses  map[string]Wait           `json:"pauses,omitempty"`
+	Crowd   crowd                     `json:"crowd,omitzero"`
+	Halts   map[string]halt           `json:"halts,omitempty"` // by credential or route
+	Routes  map[string]route          `json:"routes,omitempty"`
+	Used    map[check.Credential]bool `json:"used,omitempty"`
+	Paused  bool                      `json:"paused,omitempty"`
+	Resumed time.Time                 `json:"resumed,omitzero"`
 	// Loop names the newest polling loop, so that an older one can leave.
 	Loop string `json:"loop,omitempty"`
 }
@@ -53,7 +51,11 @@ func (s *State) Throttled(c check.Call, o check.Outcome, now time.Time) {
 
 func (s *State) paused(a Ask, now time.Time) Wait {
 	pauses := s.health.Value.Pauses
-	return cmp.Or(s.standing(longer(pauses[a.Window], pauses[a.Pause]), now), s.noTrial(a, now))
+	pause := s.standing(longer(pauses[a.Window], pauses[a.Pause]), now)
+	if pause.Blocks() || !s.isTrial(a) {
+		return pause
+	}
+	return waitUntil(now, s.health.Value.Crowd.Trial, Limited, "a slot that another client of the account holds")
 }
 
 // standing returns a vendor's pause as it is at now: over, worth waiting for, or so long that a person should know.
@@ -77,12 +79,17 @@ func (s *State) operatorPause() Wait {
 	return Wait{Cause: Paused, Reason: fmt.Sprintf("%s is paused; `tidegate resume` lets it go on", s.gate.Name)}
 }
 
-// Resume lifts every halt, an operator's pause and any long pause of the vendor's, and lets a closed route be tried.
+// Resume lifts every halt, an operator's pause and any long pause of the vendor's. It vouches for a route that refused
+// jobs alike, so those that it refuses again end in error.
 func (s *State) Resume(now time.Time) {
 	h := &s.health.Value
+	for name, halt := range h.Halts {
+		if halt.Symptom == Refusal {
+			s.clear(name, h.Routes[name].Worked)
+		}
+	}
 	h.Halts, h.Paused, h.Resumed = nil, false, now
 	maps.DeleteFunc(h.Pauses, func(_ string, w Wait) bool { return s.standing(w, now).Final() })
-	s.reopenRoutes()
 	for _, holder := range s.Holders() {
 		if s.gate.Texts && holder.Due.Sub(now) > longPause { // format 1 made it sit out the whole of a pause
 			s.Hold(holder.Job, now)
@@ -92,21 +99,20 @@ func (s *State) Resume(now time.Time) {
 
 // stopped covers the waits that a fault or a person causes, as against a limit.
 func (s *State) stopped(a Ask, now time.Time) Wait {
-	halted := s.Halted(a.Credential, a.Job, now)
 	switch {
 	case a.Manual:
 		return Wait{}
-	case halted.Blocks() || s.Holds(a.Job):
-		return halted
+	case s.Holds(a.Job):
+		return s.Halted(a, now)
 	}
-	return cmp.Or(s.operatorPause(), s.closed(a, now))
+	return cmp.Or(s.operatorPause(), s.Halted(a, now))
 }
 
 // Obstacles returns what keeps new work waiting, other than a rate limit: a halt, a pause, a spent budget or an outage.
 func (s *State) Obstacles(now time.Time) []Wait {
 	waits := append(s.Halts(), s.operatorPause(), s.overBudget(Ask{Charge: s.gate.Paid()}, now))
-	for _, name := range s.closedRoutes() {
-		if wait := s.routeWait(name); wait.Cause == Failing {
+	for _, name := range s.Stops() {
+		if wait := s.haltWait(name); wait.Cause == Failing {
 			waits = append(waits, Wait{Cause: Failing, Reason: wait.Reason})
 		}
 	}

@@ -80,6 +80,13 @@ func (s *State) Hold(job string, due time.Time) {
 	s.slots.Value.Holders = append(s.slots.Value.Holders, Holder{Job: job, Due: due})
 }
 
+// Vacate notes that the vendor has ended a holder's check, which makes room for one more.
+func (s *State) Vacate(job string) {
+	if h := s.holder(job); h != nil {
+		h.Vacated = true
+	}
+}
+
 // Release frees a job's slot. Releasing twice frees one.
 func (s *State) Release(job string) {
 	s.slots.Value.Holders = slices.DeleteFunc(s.slots.Value.Holders, func(h Holder) bool { return h.Job == job })
