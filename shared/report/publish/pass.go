@@ -144,7 +144,7 @@ func (p *pass) late() bool { return !p.hurry.IsZero() && time.Now().After(p.hurr
 // keeps the signs of what is left to do.
 func (p *pass) update(ctx context.Context, r *row) (report.Document, error) {
 	if slices.Contains(p.purge, string(r.Key)) {
-		*r = row{Key: r.Key, Stale: true, listed: r.listed}
+		*r = row{Key: r.Key, Stale: true, listed: r.listed, turn: r.turn}
 	} else if p.late() {
 		d := p.document(r)
 		r.postponed = r.Stale || !r.absent() && (r.Page != p.stamp(p.page(d)) || p.misread(r))

@@ -37,7 +37,7 @@ func (p *pass) read(ctx context.Context, r *row) error {
 		if r.Record.Inspection == "" {
 			return check.Inspection{}, nil
 		}
-		return ledger.ReadInspection(ctx, p.data, r.Record.Inspection)
+		return ledger.ReadInspection(ctx, inTurn{p.data, r.turn}, r.Record.Inspection)
 	})
 	if r.Stale {
 		if err := errors.Join(p.readVerdicts(r, inspected), p.readJobs(ctx, r)); err != nil {
@@ -197,7 +197,7 @@ func (f *refresh) readReplies(ctx context.Context, r *row, remote check.Remote, 
 			prose, reply.PlacedIn = in.Prose, r.Record.Inspection
 		}
 		before := reply.Value
-		value, err := ledger.ReadResult(ctx, f.data, reply.Stored, remote)
+		value, err := ledger.ReadResult(ctx, inTurn{f.data, r.turn}, reply.Stored, remote)
 		reply.ReadAs = f.readAs[name]
 		_, mismatch := errors.AsType[*contract.Mismatch](err)
 		switch {

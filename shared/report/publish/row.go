@@ -39,6 +39,8 @@ type row struct {
 	size      int  // in the index that it was read from
 	// listed is the record, if it has just been read. It has no Key if the ledger has none.
 	listed *check.Document
+	// turn is closed when the rows before this one have been written.
+	turn chan struct{}
 }
 
 // inspection is what a row keeps of the reading of its document, besides the built-in checkers' results.

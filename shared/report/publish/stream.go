@@ -2,6 +2,7 @@ package publish
 
 import (
 	"context"
+	"io"
 	"iter"
 
 	"golang.org/x/sync/errgroup"
@@ -9,6 +10,7 @@ import (
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/ledger"
+	"tidegate/shared/store/blob"
 )
 
 const (
@@ -49,6 +51,7 @@ func inOrder[T any](ctx context.Context, rows iter.Seq2[*row, error], work func(
 	type task struct {
 		row    *row
 		weight int64
+		turn   chan struct{}
 		made   chan T
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -58,6 +61,7 @@ func inOrder[T any](ctx context.Context, rows iter.Seq2[*row, error], work func(
 
 	group.Go(func() error {
 		for t := range tasks {
+			close(t.turn)
 			select {
 			case made := <-t.made:
 				if err := emit(t.row, made); err != nil {
@@ -80,7 +84,8 @@ func inOrder[T any](ctx context.Context, rows iter.Seq2[*row, error], work func(
 		if r.Stale {
 			weight += unreadBytes
 		}
-		t := task{r, int64(min(weight, windowBytes)), make(chan T, 1)}
+		r.turn = make(chan struct{})
+		t := task{r, int64(min(weight, windowBytes)), r.turn, make(chan T, 1)}
 		if failure = window.Acquire(ctx, t.weight); failure != nil {
 			break
 		}
@@ -98,4 +103,25 @@ func inOrder[T any](ctx context.Context, rows iter.Seq2[*row, error], work func(
 		return err
 	}
 	return failure
+}
+
+// inTurn is a store for one row. An object that is larger than the row was taken to weigh is opened only once the rows
+// before it have been emitted, so that only one such object is in memory at a time.
+type inTurn struct {
+	blob.Source
+	turn <-chan struct{}
+}
+
+func (s inTurn) Open(ctx context.Context, key string) (io.ReadCloser, blob.Object, error) {
+	content, object, err := s.Source.Open(ctx, key)
+	if err != nil || object.Size <= unreadBytes {
+		return content, object, err
+	}
+	_ = content.Close() // it could time out while it waits
+	select {
+	case <-s.turn:
+		return s.Source.Open(ctx, key)
+	case <-ctx.Done():
+		return nil, object, ctx.Err()
+	}
 }
