@@ -32,13 +32,13 @@ type pass struct {
 func (f *refresh) updateDocuments(ctx context.Context) (*pass, error) {
 	// The index is read before the ledger, so that a result is never replaced by an older one.
 	old, err := fetchIndex(ctx, f.data, f.ledger.Source)
-	p := &pass{refresh: f, old: old}
+	p := f.newPass(old)
 	if err == nil {
 		err = p.run(ctx)
 	}
 	if errors.Is(err, errDamaged) {
 		f.notices = append(f.notices, "The record of previous results was damaged, so every result counts as a first check.")
-		p = &pass{refresh: f}
+		p = f.newPass(nil)
 		err = p.run(ctx)
 	}
 	if p.index != old {
@@ -183,4 +183,8 @@ func (p *pass) writePage(ctx context.Context, r *row, d report.Document) error {
 	}
 	r.Page = p.stamp(page)
 	return put(ctx, p.shelf.out, p.shelf.folder, page)
+}
+
+func (f *refresh) newPass(old *index) *pass {
+	return &pass{refresh: f, old: old, departed: departed{lock: make(chan struct{}, 1)}}
 }

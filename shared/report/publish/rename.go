@@ -3,7 +3,6 @@ package publish
 import (
 	"context"
 	"slices"
-	"sync"
 )
 
 // maxDeparted bounds the bytes of rows that are held for the sake of renames. Past it, a renamed file gets a first check.
@@ -12,7 +11,8 @@ const maxDeparted = 32 << 20
 // departed holds rows of the old index whose documents have gone, by their digests. It is filled a part at a time,
 // and only when a new document has a digest that the part may hold.
 type departed struct {
-	mu       sync.Mutex
+	// lock is held across calls to storage. Virtual time stands still for a sync.Mutex, so it is a channel.
+	lock     chan struct{}
 	parts    map[uint32][]*part // by each of their sums
 	searched map[*part]bool
 	rows     map[string]*row
@@ -39,8 +39,8 @@ func (p *pass) inherit(ctx context.Context, r *row) error {
 
 func (p *pass) findDeparted(ctx context.Context, digest string) (*row, error) {
 	d := &p.departed
-	d.mu.Lock()
-	defer d.mu.Unlock()
+	d.lock <- struct{}{}
+	defer func() { <-d.lock }()
 	if d.parts == nil {
 		d.parts, d.searched, d.rows = map[uint32][]*part{}, map[*part]bool{}, map[string]*row{}
 		for _, part := range p.old.Parts {
