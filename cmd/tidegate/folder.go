@@ -97,7 +97,8 @@ func (f folder) documents() blob.Source {
 	documents := dir.New(f.path)
 	documents.Skip = func(key string) bool {
 		if f.only != "" {
-			return key != f.only && !(strings.HasSuffix(key, "/") && strings.HasPrefix(f.only, key))
+			onTheWay := strings.HasSuffix(key, "/") && strings.HasPrefix(f.only, key)
+			return key != f.only && !onTheWay
 		}
 		if strings.HasSuffix(key, "/") {
 			return extract.Ignored(key+"a") || filepath.Join(f.path, key) == f.state

@@ -52,6 +52,8 @@ func TestAFindingKeepsItsIdentityWhenTextMoves(t *testing.T) {
 		"a leading position":                      {says("3:14 typo", "x"), says("9:1 typo", "x"), "unchanged"},
 		"a number that is no position":            {says("Spell out 3.", ""), says("Spell out 4.", ""), "new fixed"},
 		"a number in the excerpt":                 {says("m", "see page 3"), says("m", "see page 4"), "new fixed"},
+		"an excerpt cut wider":                    {says("m", "will recieve a"), says("m", "You will recieve a letter"), "unchanged"},
+		"an excerpt inside a word":                {says("m", "see page 3"), says("m", "see page 30"), "new fixed"},
 		"lines wrapped anew":                      {says("m", "one two\r\nthree"), says("m", " one\u00a0two  three"), "unchanged"},
 		"accents encoded anew":                    {says("m", "r\u00e9sum\u00e9"), says("m", "re\u0301sume\u0301"), "unchanged"},
 	} {

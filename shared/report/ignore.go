@@ -93,7 +93,7 @@ func notOfWord(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Numb
 func straight(text string) string { return strings.ReplaceAll(text, "’", "'") }
 
 // phrases is a set of words and phrases. One that is written in capitals stands only for itself, so that the acronym
-// ADN does not accept the typo "adn". Any other stands for itself in any letter case.
+// HTE does not accept the typo "hte". Any other stands for itself in any letter case.
 type phrases map[string]bool
 
 func newPhrases(all ...string) phrases {

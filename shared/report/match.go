@@ -35,7 +35,37 @@ func match(previous, current []check.Finding) map[int]int {
 			}
 		}
 	}
+	matchRecut(before, now, pairs, taken)
 	return pairs
+}
+
+// matchRecut pairs what is left of the findings with no text, where one's excerpt holds the whole of the other's: the
+// vendor has cut it wider or narrower, or the sentence has grown at one end.
+func matchRecut(before, now []traits, pairs map[int]int, taken []bool) {
+	const mostTried = 50 // for each finding, which keeps the time linear
+	waiting := map[identity][]int{}
+	for i, t := range before {
+		if !taken[i] && t.excerpt != "" {
+			key := identity{rule: t.rule, message: t.message}
+			waiting[key] = append(waiting[key], i)
+		}
+	}
+	for i, t := range now {
+		_, paired := pairs[i]
+		if paired || t.excerpt == "" {
+			continue
+		}
+		key, words := identity{rule: t.rule, message: t.message}, spaced(t.excerpt)
+		alike := waiting[key]
+		at := slices.IndexFunc(alike[:min(len(alike), mostTried)], func(j int) bool {
+			earlier := spaced(before[j].excerpt)
+			return strings.Contains(words, earlier) || strings.Contains(earlier, words)
+		})
+		if at >= 0 {
+			pairs[i] = alike[at]
+			waiting[key] = slices.Delete(alike, at, at+1)
+		}
+	}
 }
 
 // largestFirst returns the indexes of findings by falling count. Pairing them so shows no growth where there is none.

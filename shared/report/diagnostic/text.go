@@ -32,9 +32,9 @@ type textWriter struct {
 
 // NewText returns a writer that prints findings as a compiler does:
 //
-//	docs/notice.md:3:14: error: “teh” is not in the dictionary. [spelling]
-//	    | We will send teh letter
-//	    |              ^^^
+//	docs/notice.md:3:9: warning: "the" is repeated. [doubled-word]
+//	    | We send the the letter
+//	    |         ^^^^^^^
 //	    = Suggestion: “the”
 func NewText(w io.Writer, paths Paths, colour bool) report.Encoder {
 	return textWriter{paths, w, colour}
