@@ -22,7 +22,7 @@ const (
 var (
 	codeElements    = text.SetOf("code math mjx-container samp tt var")
 	formulaClasses  = text.SetOf("MathJax MathJax_Preview arithmatex katex math")
-	pictureElements = text.SetOf("canvas img input mat-icon md-icon select svg textarea")
+	pictureElements = text.SetOf("canvas img input mat-icon md-icon pre select svg textarea")
 	noteClasses     = text.SetOf("footnote-back footnote-backref footnote-ref footnote-reference headerlink reversefootnote")
 	apartRoles      = text.SetOf("button link menuitem option tab")
 	// apartWords are found in the names of classes, such as govuk-caption-l, sr-only and visually-hidden.

@@ -55,9 +55,6 @@ func (w *writer) children(parent *Node) {
 func (w *writer) element(n *Node) {
 	switch w.meaningOf(n) {
 	case unseen:
-		if n.Name == "pre" && !n.Hidden() {
-			w.endParagraph()
-		}
 	case notProse:
 		w.omit(int(n.Start))
 	case picture:

@@ -13,6 +13,7 @@ func TestOnlyTheProseOfASiteIsRead(t *testing.T) {
 		"Handlebars":            {`{{#each a}}One{{/each}}{{! x }}<p>{{{ body }}}`, "One"},
 		"braces in code":        {`<script>a = "{{"</script><p>One <code>{% comment %}</code> two <code>{% endcomment %} }}</code>`, "One […] two […]"},
 		"formulas":              {`If <math><mi>x</mi></math>, <span class="math inline">\(y\)</span> or \(z^2\) is $5 or $8<div class=math>\[x=1\]</div><p>$$a+b$$`, "If […], […] or […] is $5 or $8"},
+		"listing in a sentence": {`<div>Give a <pre>x</pre> option. <pre>y</pre>Then stop.</div>`, "Give a […] option. Then stop."},
 		"maths lesson":          {`<div class=math>Sums are on Monday.</div>`, "Sums are on Monday."},
 		"icon fonts":            {`<p><i class="material-icons">home</i>Home<p><span class=warning__icon aria-hidden=true>!</span> Stop<p><span class=icon>Print</span>`, "Home\n\nStop\n\nPrint"},
 		"picture in a sentence": {`Press a <img alt=cog> icon, a <i class="fa fa-x"></i> icon or a <img alt=""> key. <svg></svg> then`, "Press a […] icon, a […] icon or a key. then"},
