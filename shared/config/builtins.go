@@ -10,6 +10,9 @@ import (
 	"tidegate/shared/config/setting"
 )
 
+// builtinNames are the built-in checkers that a threshold or an ignore rule can name.
+var builtinNames = []string{"prose", "accessibility"}
+
 // Prose configures the built-in checker of English. The built-in checkers' settings are here, and not in their own
 // folders, so that a function can read the configuration without linking a dictionary or a parser.
 type Prose struct {

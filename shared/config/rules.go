@@ -64,15 +64,21 @@ type Ignore struct {
 	Reason string `yaml:"reason"`
 }
 
-// What a rule's checker and severity can be.
-var (
-	checkerNames = []string{"prose", "accessibility", "silvertext", "languagetool"}
-	severities   = []string{check.SeverityError, check.SeverityWarning, check.SeverityNotice}
-)
+var severities = []string{check.SeverityError, check.SeverityWarning, check.SeverityNotice}
+
+// checkerNames returns what a rule's checker can be.
+func (c Config) checkerNames() []string {
+	names := slices.Clone(builtinNames)
+	for _, remote := range c.Remotes() {
+		names = append(names, string(remote.Service().Name))
+	}
+	return names
+}
 
 func (c Config) validateRules(p *setting.Problems) {
+	checkerNames := c.checkerNames()
 	for i, t := range c.Thresholds {
-		t.validate(p, fmt.Sprintf("thresholds[%d]", i))
+		t.validate(p, fmt.Sprintf("thresholds[%d]", i), checkerNames)
 	}
 	for i, rule := range c.Ignore {
 		at := fmt.Sprintf("ignore[%d]", i)
@@ -82,7 +88,7 @@ func (c Config) validateRules(p *setting.Problems) {
 	}
 }
 
-func (t Threshold) validate(p *setting.Problems, at string) {
+func (t Threshold) validate(p *setting.Problems, at string, checkerNames []string) {
 	bounded := t.Min != nil || t.Max != nil
 	p.Require(bounded || t.Counts(), at, "needs min, max, max_findings or max_new_findings")
 	p.Require(bounded == (t.Score != ""), at, "needs both a score's name and its min or max, or neither")
@@ -97,7 +103,7 @@ func (t Threshold) validate(p *setting.Problems, at string) {
 	oneOf(p, at+".severity", t.Severity, severities)
 	p.Require(t.Severity == "" || t.Counts(), at+".severity", "needs max_findings or max_new_findings")
 	p.Require(!t.NewDocuments || t.MaxNewFindings != nil, at+".new_documents", "needs max_new_findings")
-	p.Require(t.Score == "" || t.Checker == "" || t.Checker == "silvertext", at+".score", "cannot go with this checker: only silvertext scores documents")
+	p.Require(t.Score == "" || t.Checker == "" || t.Checker == string(check.FirstChecker), at+".score", "cannot go with this checker: only silvertext scores documents")
 
 	p.Require(t.Website == 0 || t.Match == "" && t.Checker == "" && !t.Counts(), at,
 		"is for a website, so it cannot have match, checker, max_findings or max_new_findings")
