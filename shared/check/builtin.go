@@ -27,6 +27,9 @@ type Content struct {
 // PassedOver is a checker's reason for having nothing to say of a document, which is no fault of the document's.
 type PassedOver string
 
+// NoText is why a checker of text passes over a document that holds none, as the layouts and includes of a site do.
+const NoText PassedOver = "it has no text"
+
 func (p PassedOver) Error() string { return string(p) }
 
 // Inspection is all that comes of reading one version of a document: its prose, and what the built-in checkers found.

@@ -127,8 +127,9 @@ func (d Document) standing(outcomes []Outcome) (check.Status, []string) {
 	worst := outcomes[0].Status
 	var reasons []string
 	for _, o := range outcomes {
-		// That a text went unchecked is news. That a type of file has no rules of accessibility is not.
-		if o.Checker != accessibility || o.Status != check.StatusSkipped || worst == check.StatusSkipped {
+		// That a text went unchecked is news. That there is none, or that its format has no rules of accessibility, is not.
+		ordinary := o.Status == check.StatusSkipped && (o.Checker == accessibility || o.Reason == string(check.NoText))
+		if !ordinary || worst == check.StatusSkipped {
 			reasons = append(reasons, o.Reason)
 		}
 	}

@@ -77,6 +77,7 @@ func TestADocumentHasTheWorstStatusOfItsChecks(t *testing.T) {
 		reason   string
 	}{
 		{nil, check.StatusPending, ""},
+		{[]report.Outcome{fine, stopped("prose", check.StatusSkipped, string(check.NoText))}, check.StatusChecked, ""},
 		{[]report.Outcome{fine, stopped("prose", check.StatusSkipped, "it is French")}, check.StatusChecked, "it is French"},
 		{[]report.Outcome{stopped("accessibility", check.StatusSkipped, "no rules"), done("prose", resultOf(), nil)}, check.StatusChecked, ""},
 		{[]report.Outcome{stopped("accessibility", check.StatusSkipped, "no rules")}, check.StatusSkipped, "no rules"},

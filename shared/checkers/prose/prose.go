@@ -56,7 +56,7 @@ func (c *Checker) Stamp() string { return c.stamp }
 // Check implements check.Builtin. The findings are in the order of the text.
 func (c *Checker) Check(ctx context.Context, content *check.Content) (check.Result, error) {
 	if strings.TrimSpace(content.Text) == "" {
-		return check.Result{}, check.PassedOver("it has no text")
+		return check.Result{}, check.NoText
 	}
 	if c.otherLanguage != "" {
 		return check.Result{}, check.PassedOver("language is set to " + c.otherLanguage + ", and only English is checked")
