@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -71,9 +72,10 @@ func (p Prose) At(offset int) Location {
 // by its excerpt, if the text holds that exactly once. Otherwise it has no place: a guess would mislead.
 func (p Prose) Locate(findings []Finding) []Finding {
 	located := slices.Clone(findings)
+	flat := sync.OnceValue(func() string { return flatten(p.Text) })
 	for i := range located {
 		f := &located[i]
-		if offset, found := p.offsetOf(*f); found && f.Location == (Location{}) {
+		if offset, found := p.offsetOf(*f, flat); found && f.Location == (Location{}) {
 			f.Location = p.At(offset)
 		}
 		f.Span = Span{}
@@ -81,17 +83,21 @@ func (p Prose) Locate(findings []Finding) []Finding {
 	return located
 }
 
-func (p Prose) offsetOf(f Finding) (int, bool) {
+func (p Prose) offsetOf(f Finding, flat func() string) (int, bool) {
 	if s := f.Span; 0 <= s.Start && s.Start < s.End && s.End <= len(p.Text) && p.Text[s.Start:s.End] == f.Text {
 		return s.Start, true
 	}
-	excerpt, found := only(p.Text, f.Excerpt)
+	quoted := flatten(strings.Trim(f.Excerpt, " .…")) // dots may only show that it was cut
+	excerpt, found := only(flat(), quoted)
 	if !found || f.Text == "" {
 		return excerpt, found
 	}
-	within, found := only(f.Excerpt, f.Text)
+	within, found := only(quoted, flatten(f.Text))
 	return excerpt + within, found
 }
+
+// flatten puts a text on one line, as an excerpt may be, and moves nothing in it.
+func flatten(text string) string { return strings.ReplaceAll(text, "\n", " ") }
 
 // only returns where text holds part, if it does so exactly once.
 func only(text, part string) (int, bool) {

@@ -10,7 +10,7 @@ import (
 
 func TestFindingIsPlacedByItsSpanOrItsOnlyExcerptAndNeverGuessed(t *testing.T) {
 	prose := check.Prose{
-		Text:  "Café teh end.\n\nSay teh word. Say teh word.",
+		Text:  "Café teh end.\n\nSay teh word.\nSay teh word.",
 		Marks: []check.Mark{{Offset: 0, Line: 1, Column: 3}, {Offset: 16, Line: 4, Column: 1}},
 	}
 	for name, c := range map[string]struct {
@@ -20,6 +20,7 @@ func TestFindingIsPlacedByItsSpanOrItsOnlyExcerptAndNeverGuessed(t *testing.T) {
 		"a span":                     {check.Finding{Text: "teh", Span: check.Span{Start: 34, End: 37}}, check.Location{Line: 4, Column: 19}},
 		"an excerpt":                 {check.Finding{Excerpt: "teh end"}, check.Location{Line: 1, Column: 8}},
 		"a span in an older text":    {check.Finding{Text: "teh", Excerpt: "Café teh", Span: check.Span{Start: 1, End: 4}}, check.Location{Line: 1, Column: 8}},
+		"an excerpt across lines":    {check.Finding{Excerpt: "…word. Say…"}, check.Location{Line: 4, Column: 9}},
 		"a span past the end":        {check.Finding{Text: "teh", Span: check.Span{Start: 90, End: 93}}, check.Location{}},
 		"an excerpt that is twice":   {check.Finding{Excerpt: "Say teh"}, check.Location{}},
 		"an excerpt that is nowhere": {check.Finding{Excerpt: "recieve"}, check.Location{}},
