@@ -78,12 +78,19 @@ func TestUploadsAndAScanAreCheckedAndReported(t *testing.T) {
 	reporter.fire("ReportFiveMinutes")
 	require.Empty(t, d.latest().Documents)
 
-	d.configure(fmt.Sprintf(`
-silvertext: {base_url: %[1]q, poll_every: 1s}
-silktide: {base_url: %[1]q, cdn_delay: 1s, settle: 1s, websites: [{id: 2, prefix: inbox/public/, url: "https://example.org/files"}]}`, vendors.URL))
+	// A document is deleted, with no event, while it waits for the budget. It must not be sent.
+	d.configure(fmt.Sprintf("silvertext: {base_url: %[1]q, daily_budget: 0}\nsilktide: {base_url: %[1]q}", vendors.URL))
 	d.storeKey("SILVERTEXT_API_KEY", textKey+"\n")
 	d.storeKey("SILKTIDE_API_KEY", tideKey)
 	d.storeKey("SILKTIDE_CMS_KEY", cmsKey)
+	require.NoError(t, blob.Write(t.Context(), d.documents, "inbox/withdrawn.txt", []byte("This was a mistake.")))
+	submits[0].invoke(d.batch("inbox/withdrawn.txt"))
+	require.NoError(t, d.documents.Delete(t.Context(), "inbox/withdrawn.txt"))
+
+	d.configure(fmt.Sprintf(`
+silvertext: {base_url: %[1]q, poll_every: 1s}
+silktide: {base_url: %[1]q, cdn_delay: 1s, settle: 1s, websites: [{id: 2, prefix: inbox/public/, url: "https://example.org/files"}]}`, vendors.URL))
+	polls[0].fire("PollMinute")
 	keys := d.uploadExamples("a b.md", "a+b.md", "100%.md", "a%20b.md", "résumé.md", "notes/1.txt", "notes/2.txt", "notes/3.txt")
 	require.NoError(t, blob.Write(t.Context(), d.documents, "private/pay.txt", []byte("This lies outside the prefix.")))
 

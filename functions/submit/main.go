@@ -26,11 +26,11 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	// The readers keep within three quarters of the memory, and this process within the rest. It holds a file twice while
-	// it downloads it, which sets the largest file.
+	// An eighth of the memory is left for the binary and Lambda's runtime, and the pool gives its readers three quarters of
+	// the rest. This process holds a file twice while it downloads it, which sets the largest file.
 	memory := cmp.Or(int64(lambdacontext.MemoryLimitInMB), 1536) << 20
 	debug.SetMemoryLimit(memory / 5)
-	readers := reader.NewPool(reader.Options{CacheDir: filepath.Join(os.TempDir(), "tidegate-pdfium"), Memory: memory})
+	readers := reader.NewPool(reader.Options{CacheDir: filepath.Join(os.TempDir(), "tidegate-pdfium"), Memory: memory / 8 * 7})
 	lambda.Start(submit.Handler{
 		Installation: s.Installation(os.Getenv, s.Log()), Bucket: s.DocumentsBucket, Zone: zone, Readers: builtin.ReadersUpTo(readers, memory/15),
 	}.Handle)
