@@ -46,10 +46,10 @@ func Fixes(rule check.Rule) []Fix {
 	for _, format := range []check.Format{check.PDF, check.DOCX, check.PPTX, check.HTML, check.Markdown, check.PlainText, check.AnyFormat} {
 		in := string(format)
 		switch {
-		case format == check.AnyFormat && len(fixes) == 0:
-			in = "any file"
+		case format == check.AnyFormat && rule.Checker == accessibility.Checker: // its other formats each have their own
+			in = "HTML, or the HTML in Markdown"
 		case format == check.AnyFormat:
-			in = "other files"
+			in = "any file"
 		}
 		if rule.Fixes[format] != "" {
 			fixes = append(fixes, Fix{in, rule.Fixes[format]})

@@ -42,7 +42,7 @@ func TestTheManualListsTheRules(t *testing.T) {
 	}
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.Equal(t, manual(), strings.ReplaceAll(string(page), "\r\n", "\n"), "run: go test ./shared/checkers -update")
+	assert.True(t, manual() == strings.ReplaceAll(string(page), "\r\n", "\n"), "docs/rules.md is out of date; run: go test ./shared/checkers -update")
 }
 
 func manual() string {

@@ -48,7 +48,7 @@ var (
 		Title:   "A link, field or comment is not tagged or described as PDF/UA asks",
 		Affects: "People who use a screen reader may meet it out of place, or not at all.",
 		Fixes: fixes{check.PDF: "In Acrobat, choose Find in the options of the Accessibility tags panel, and tag the unmarked links, comments " +
-			"and annotations. Preflight's PDF/UA fixes can add links' descriptions. Delete comments that readers do not need."},
+			"and annotations. Give each field a Form tag of its own. Preflight's PDF/UA fixes can add links' descriptions. Delete comments that readers do not need."},
 	})
 	Font = defineForAudit(check.Rule{
 		Name:    "font",

@@ -1,6 +1,7 @@
 package font
 
 import (
+	"slices"
 	"strings"
 
 	"tidegate/shared/checkers/accessibility/pdf/object"
@@ -89,12 +90,12 @@ func readCMap(v object.Value) (*CMap, error) {
 			c.Uses = append(c.Uses, name)
 		}
 	}
-	for i := len(streams) - 1; i >= 0; i-- {
-		text, err := streams[i].Stream()
+	for i, stream := range slices.Backward(streams) {
+		text, err := stream.Stream()
 		if err != nil {
 			return c, err
 		}
-		c.parse(text, i == len(streams)-1 && !streams[i].Has("UseCMap"))
+		c.parse(text, i == len(streams)-1 && !stream.Has("UseCMap"))
 	}
 	return c, nil
 }
@@ -174,10 +175,10 @@ func codeOf(t token.Token) int { return bigEndian(t.Append(make([]byte, 0, 8))) 
 
 // targetOf returns a CID, or one UTF-16 unit of a text: the first that is no character, or else the last.
 func targetOf(t token.Token) int {
-	switch t.Kind {
-	case token.Number:
+	if t.Kind == token.Number {
 		return t.Int()
-	case token.Name:
+	}
+	if t.Kind == token.Name {
 		return int(glyphList()[t.Name()])
 	}
 	unit := ' '
