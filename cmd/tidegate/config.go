@@ -9,11 +9,14 @@ import (
 	"io"
 	"os"
 
+	"tidegate/shared/app/operate"
 	"tidegate/shared/config"
+	"tidegate/shared/store/blob"
 )
 
 type configCommand struct {
 	Push pushCommand `cmd:"" help:"Validate a configuration file, then store it."`
+	Pull pullCommand `cmd:"" help:"Print the stored configuration, or write it to a file."`
 }
 
 type pushCommand struct {
@@ -33,7 +36,7 @@ func (c pushCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	in, err := c.openAnyway(ctx, "")
+	in, err := c.openFirst(ctx, "")
 	if err != nil {
 		return err
 	}
@@ -41,10 +44,62 @@ func (c pushCommand) Run(ctx context.Context, out *console) error {
 	if problems := parsed.Astray(in.Prefix); len(problems) > 0 {
 		return fmt.Errorf("%s was not pushed:\n%w", file, errors.Join(problems...))
 	}
+	if err := in.begin(ctx); err != nil {
+		return err
+	}
 	if err := config.Store(ctx, in.Data, content); err != nil {
 		return err
 	}
+	if in.state != nil {
+		if err := in.state.note(ctx, ""); err != nil {
+			return err
+		}
+	}
 	out.say("%s is valid, and has been stored.", file)
+	in.Configure(parsed)
+	for _, warning := range operate.Exposed(ctx, in.Installation) {
+		out.warn("Warning: %s.", warning)
+	}
+	return nil
+}
+
+type pullCommand struct {
+	targetFlags
+	File string `arg:"" optional:"" help:"Where to write it (default: standard output). A file with other content is never replaced."`
+}
+
+func (pullCommand) Help() string {
+	return `It comes back exactly as it was pushed, comments and all, even if it is not valid.
+
+    tidegate config pull --stack tidegate tidegate.yaml
+    tidegate config pull --stack tidegate | diff - tidegate.yaml`
+}
+
+func (c pullCommand) Run(ctx context.Context, out *console) error {
+	in, err := c.openAnyway(ctx, "")
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	content, err := blob.Read(ctx, in.Data, config.Object)
+	if errors.Is(err, blob.ErrNotFound) {
+		_, err = in.storedConfig(ctx)
+		return cmp.Or(err, errors.New("there is no stored configuration; `tidegate config push` stores one"))
+	} else if err != nil {
+		return fmt.Errorf("reading the configuration: %w", err)
+	}
+	if c.File == "" || c.File == "-" {
+		out.name(out.stderr)
+		_, err := out.stdout.Write(content)
+		return err
+	}
+	if present, _ := os.ReadFile(c.File); len(present) > 0 && !bytes.Equal(present, content) {
+		return fmt.Errorf("%s differs from the stored configuration, and was not replaced; name another file", c.File)
+	}
+	if err := os.WriteFile(c.File, content, 0o666); err != nil {
+		return err
+	}
+	out.say("The stored configuration is in %s.", c.File)
 	return nil
 }
 

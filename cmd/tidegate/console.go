@@ -16,14 +16,30 @@ const longestLine = 4000
 
 // console is the terminal. Everything that is printed passes through it, so that no file's name or vendor's message
 // can move the cursor or forge a line.
-type console struct{ stdout, stderr io.Writer }
-
-func (c *console) say(format string, args ...any) {
-	fmt.Fprintln(c.stdout, diagnostic.Inert(check.Line(fmt.Sprintf(format, args...), longestLine)))
+type console struct {
+	stdout, stderr io.Writer
+	// target is what the command has opened, if anything, and named means that that has been said.
+	target target
+	named  bool
 }
 
-func (c *console) warn(format string, args ...any) {
-	fmt.Fprintln(c.stderr, diagnostic.Inert(check.Line(fmt.Sprintf(format, args...), longestLine)))
+func (c *console) say(format string, args ...any) {
+	c.name(c.stdout)
+	c.print(c.stdout, fmt.Sprintf(format, args...))
+}
+
+func (c *console) warn(format string, args ...any) { c.print(c.stderr, fmt.Sprintf(format, args...)) }
+
+func (c *console) print(w io.Writer, line string) {
+	fmt.Fprintln(w, diagnostic.Inert(check.Line(c.target.complete(line), longestLine)))
+}
+
+// name says what the command acts on, once. A command whose standard output is for programs calls it for standard error.
+func (c *console) name(w io.Writer) {
+	if !c.named && c.target != (target{}) {
+		c.named = true
+		c.print(w, c.target.String())
+	}
 }
 
 // warnLines prints a message of several lines, the later ones indented.
@@ -35,7 +51,8 @@ func (c *console) warnLines(message string) {
 
 // table prints rows in aligned columns.
 func (c *console) table(rows [][]string) {
-	w := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = check.Line(cell, longestLine)
@@ -43,6 +60,9 @@ func (c *console) table(rows [][]string) {
 		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
 	w.Flush()
+	for line := range strings.Lines(aligned.String()) {
+		c.say("%s", strings.TrimSuffix(line, "\n"))
+	}
 }
 
 // output is the flag of the commands that print data.
@@ -51,7 +71,7 @@ type output struct {
 }
 
 // show prints data, which must encode as an object, as JSON if that was asked for, and otherwise calls text.
-// Either way it says so if the data is the sandbox's.
+// Either way it names the target, and says so if the data is the sandbox's.
 func show[T any](c *console, o output, simulated bool, data T, text func()) error {
 	if !o.JSON {
 		if simulated {
@@ -61,12 +81,16 @@ func show[T any](c *console, o output, simulated bool, data T, text func()) erro
 		return nil
 	}
 	encoded, err := json.MarshalIndent(data, "", "  ")
-	object := string(diagnostic.InertJSON(encoded))
+	object := string(c.target.completeJSON(encoded))
+	if c.target != (target{}) {
+		where, _ := json.MarshalIndent(c.target, "  ", "  ") // it holds only strings
+		object = strings.Replace(object, "{", "{\n  \"target\": "+string(where)+",", 1)
+	}
 	if simulated {
 		object = strings.Replace(object, "{", "{\n  \"simulated\": true,", 1)
 	}
 	if err == nil {
-		_, err = fmt.Fprintln(c.stdout, object)
+		_, err = fmt.Fprintf(c.stdout, "%s\n", diagnostic.InertJSON([]byte(object)))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tidegate/shared/app/operate"
+	"tidegate/shared/check"
 )
 
 type doctorCommand struct {
@@ -17,14 +18,14 @@ type doctorCommand struct {
 }
 
 func (doctorCommand) Help() string {
-	return `Without --spend-one it spends nothing.
+	return `Without --spend-one it spends nothing. With no key it finds no problem, as the built-in checkers need none.
 
     tidegate doctor
     tidegate doctor --stack tidegate --spend-one`
 }
 
 func (c doctorCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.openAnyway(ctx, "")
+	in, err := c.openFirst(ctx, "")
 	if err != nil {
 		return err
 	}
@@ -34,7 +35,12 @@ func (c doctorCommand) Run(ctx context.Context, out *console) error {
 
 	doctor := &operate.Doctor{Installation: in.Installation}
 	var exchanges []operate.Exchange
-	if doctor.Expect("configuration", in.broken, "valid: %s", in.configName) {
+	if c.SpendOne && in.broken == nil {
+		if err := beginTrial(ctx, in); err != nil {
+			return err
+		}
+	}
+	if examineConfig(ctx, doctor, in) {
 		if in.stack != nil {
 			examineBucket(ctx, doctor, in)
 			doctor.Stack(ctx, *in.stack)
@@ -68,6 +74,45 @@ func (c doctorCommand) Run(ctx context.Context, out *console) error {
 		return exit(exitUnable)
 	}
 	return err
+}
+
+// beginTrial makes sure that a check that is paid for will be on record. Without a key, none will be.
+func beginTrial(ctx context.Context, in *installation) error {
+	on, err := in.On(ctx)
+	if err != nil || !on.Has(check.FirstChecker) {
+		return nil // the examination says what is wrong
+	}
+	return in.begin(ctx)
+}
+
+// examineConfig reports whether the configuration can be used.
+func examineConfig(ctx context.Context, doctor *operate.Doctor, in *installation) bool {
+	const subject = "configuration"
+	switch {
+	case in.broken != nil || in.configName != "":
+		if !doctor.Expect(subject, in.broken, "valid: %s", in.configName) {
+			return false
+		}
+	case in.stack != nil:
+		doctor.Say(subject, operate.Warning, "%s", in.defaultsNotice())
+	default:
+		doctor.Say(subject, operate.Good, "%s", in.defaultsNotice())
+	}
+	for _, warning := range operate.Exposed(ctx, in.Installation) {
+		doctor.Say(subject, operate.Warning, "%s", warning)
+	}
+	on, _ := in.On(ctx) // a key that cannot be read is named below
+	running, resting := builtins(in, on)
+	for _, name := range running {
+		doctor.Say(name, operate.Good, "built in, and needs no key")
+	}
+	for _, name := range resting {
+		doctor.Say(name, operate.Off, restingReason)
+	}
+	if len(running)+len(on.Remotes) == 0 && !on.Scores {
+		doctor.Say(subject, operate.Bad, "every checker is off, so nothing would be checked")
+	}
+	return true
 }
 
 func examineBucket(ctx context.Context, doctor *operate.Doctor, in *installation) {

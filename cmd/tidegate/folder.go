@@ -1,10 +1,10 @@
 package main
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,25 +20,23 @@ import (
 	"tidegate/shared/store/blob/dir"
 )
 
-// lastFolder is the object in which a state folder remembers the folder of its latest run.
-const lastFolder = "last-folder.txt"
-
 // folder is a folder of documents, and the state folder that knows it. Both paths are resolved.
 type folder struct {
 	path, state string
 	// only, if set, is the key of the one file that was asked for. That file has a history of its own, so that the
 	// folder's other documents do not seem to have gone.
 	only string
+	// scope, if set, keeps a walk out of the folders in which nothing is wanted.
+	scope *setting.Documents
 }
 
 // findFolder returns the folder at a path, or that of the file at it. A file in the folder of the latest run keeps the
 // key that it has there, so the same patterns match it.
-func findFolder(ctx context.Context, data blob.Source, path, state string) folder {
+func findFolder(path, latest, state string) folder {
 	f := folder{path: resolve(path), state: resolve(state)}
 	if !isFile(f.path) {
 		return f
 	}
-	latest := recall(ctx, data, state)
 	key, err := filepath.Rel(latest, f.path)
 	if err != nil || key == "." || !filepath.IsLocal(key) {
 		latest, key = filepath.Dir(f.path), filepath.Base(f.path)
@@ -74,22 +72,12 @@ func (f folder) key(path string) string {
 // source identifies the folder in the ledger.
 func (f folder) source() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.name()))) }
 
-// remember makes this the folder that other commands take. One file does not displace a whole folder.
-func (f folder) remember(ctx context.Context, data blob.Store) error {
-	latest, err := os.Stat(recall(ctx, data, f.state))
-	if f.only != "" && err == nil && latest.IsDir() {
-		return nil
+// recall returns the path of the folder that a state folder knows by a name, or "" for none.
+func recall(name, state string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
 	}
-	return blob.Write(ctx, data, lastFolder, []byte(f.name()))
-}
-
-// recall returns the path that was last remembered, or "" if there is none.
-func recall(ctx context.Context, data blob.Source, state string) string {
-	name, err := blob.Read(ctx, data, lastFolder)
-	if err != nil || filepath.IsAbs(string(name)) {
-		return string(name)
-	}
-	return filepath.Join(resolve(state), string(name))
+	return filepath.Join(resolve(state), name)
 }
 
 // documents returns the folder's files, but for hidden folders, the state folder and Tidegate's reports.
@@ -101,7 +89,7 @@ func (f folder) documents() blob.Source {
 			return key != f.only && !onTheWay
 		}
 		if strings.HasSuffix(key, "/") {
-			return extract.Ignored(key+"a") || filepath.Join(f.path, key) == f.state
+			return extract.Ignored(key+"a") || filepath.Join(f.path, key) == f.state || f.scope != nil && f.scope.WantsNoneIn(key)
 		}
 		return f.inReport(key)
 	}
@@ -154,6 +142,29 @@ func (f folder) excluded(exclude []setting.Pattern) error {
 			if p.Match(rest) || p.Match(f.only) {
 				return fmt.Errorf("%s is not checked, because documents.exclude has %q", file, p)
 			}
+		}
+	}
+	return nil
+}
+
+// writable makes the report's folder, and finds out whether a report can be written there.
+func writable(out string) error {
+	for _, folder := range []string{out, filepath.Join(out, report.PagesFolder)} {
+		err := os.MkdirAll(folder, 0o777)
+		var probe *os.File
+		if err == nil {
+			probe, err = os.CreateTemp(folder, ".probe-")
+		}
+		if err == nil {
+			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
+		}
+		if cause, ok := errors.AsType[*fs.PathError](err); ok {
+			return fmt.Errorf("the report cannot be written in %s (%w); choose another folder with --out", folder, cause.Err)
+		}
+	}
+	for _, name := range []string{report.HTMLFile, report.CSVFile, report.JSONFile} {
+		if info, err := os.Stat(filepath.Join(out, name)); err == nil && info.IsDir() {
+			return fmt.Errorf("the report cannot be written in %s, where %s is a folder; choose another with --out", out, name)
 		}
 	}
 	return nil

@@ -1,4 +1,5 @@
-// Tidegate checks documents and websites with Silvertext and Silktide, and operates a deployed stack.
+// Tidegate finds faults of spelling, style and accessibility in documents, has them and websites checked by vendors
+// within their limits, and operates a deployed stack.
 package main
 
 import (
@@ -10,6 +11,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -33,38 +35,50 @@ type commands struct {
 
 	Run     runCommand     `cmd:"" group:"Checking" help:"Check a folder and the websites, and write a report."`
 	Check   checkCommand   `cmd:"" group:"Checking" help:"Check files with the built-in checkers, and print the findings."`
-	Extract extractCommand `cmd:"" group:"Checking" help:"Print the text that would be sent for a file."`
+	Extract extractCommand `cmd:"" group:"Checking" help:"Print a file's text as the checkers see it."`
 	Rules   rulesCommand   `cmd:"" group:"Checking" help:"List the built-in rules, or say how to fix what one finds."`
-	Plan    planCommand    `cmd:"" group:"Checking" help:"Show what a scan would send, and how long it would take."`
+	Plan    planCommand    `cmd:"" group:"Checking" help:"Show what a run would read and send, and how long it would take."`
 	Sandbox sandboxCommand `cmd:"" group:"Checking" help:"Serve the simulated vendors on loopback."`
 
 	Status  statusCommand  `cmd:"" group:"Operating" help:"Show what is queued and in flight, and why it is waiting."`
 	Doctor  doctorCommand  `cmd:"" group:"Operating" help:"Test the configuration, the keys and the contracts."`
-	Report  reportCommand  `cmd:"" group:"Operating" help:"Download the latest report."`
+	Report  reportCommand  `cmd:"" group:"Operating" help:"Download a stack's latest report, or write a folder's again."`
 	Scan    scanCommand    `cmd:"" group:"Operating" help:"Queue what is new, changed or due again, without waiting for the night."`
 	Retry   retryCommand   `cmd:"" group:"Operating" help:"Try again what ended in error or was unreadable."`
 	Abandon abandonCommand `cmd:"" group:"Operating" help:"Give up on a job, and free its slot."`
 	Pause   pauseCommand   `cmd:"" group:"Operating" help:"Start nothing new. What is in flight is still collected."`
 	Resume  resumeCommand  `cmd:"" group:"Operating" help:"Lift a pause or a halt."`
 	Purge   purgeCommand   `cmd:"" group:"Operating" help:"Erase what is stored of a document that was redacted or deleted."`
-	Config  configCommand  `cmd:"" group:"Operating" help:"Manage the stored configuration."`
+	Config  configCommand  `cmd:"" group:"Operating" help:"Store the configuration, or fetch it."`
 }
 
-const description = `Check documents with Silvertext and websites with Silktide, within their limits.
+const description = `Find faults of spelling, style and accessibility in documents, each with its place and its fix.
+The built-in checkers need no key. Silvertext, LanguageTool and Silktide can be added, and are kept within their limits.
 
 Examples:
 
-    tidegate run --sandbox ./documents    try it, with no key and no network
-    tidegate run ./documents              check a folder, with SILVERTEXT_API_KEY set
-    tidegate status --stack tidegate      find out why nothing is moving
+    tidegate run ./documents            check a folder and write a report, with no key
+    tidegate check notice.pdf           print one file's findings
+    tidegate run --sandbox ./documents  try the vendors, simulated
+    tidegate status --stack tidegate    find out why a deployed stack is not moving
 
 Exit status: 0, all well; 1, something failed, was unreadable or ended in error; 2, the command could not do its job.`
 
 func main() {
 	builtin.ServeIfChild()
+	os.Exit(execute(untilStopped(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// untilStopped returns a context that Ctrl-C or SIGTERM ends. A later Ctrl-C ends the process at once, which loses
+// nothing either. A second SIGTERM does not, nor a signal that comes straight after the first: timeout(1) and others
+// send theirs both to the process and to its group, and the report has still to be written.
+func untilStopped() context.Context {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once, which loses nothing either
-	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	context.AfterFunc(ctx, func() {
+		signal.Ignore(syscall.SIGTERM)
+		time.AfterFunc(time.Second, stop)
+	})
+	return ctx
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -94,6 +108,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if code, ok := errors.AsType[exit](err); ok {
 		return int(code)
 	} else if err != nil {
+		out.name(stderr)
 		out.warnLines("tidegate: " + err.Error())
 		return exitUnable
 	}

@@ -187,7 +187,7 @@ func (u *user) paid(checks int) {
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 	u := newUser(t)
 	overview := u.run(exitWell, "--help")
-	for _, name := range []string{"run", "extract", "rules", "plan", "sandbox", "status", "doctor", "report", "scan", "retry", "abandon", "pause", "resume", "config push"} {
+	for _, name := range []string{"run", "extract", "rules", "plan", "sandbox", "status", "doctor", "report", "scan", "retry", "abandon", "pause", "resume", "config push", "config pull"} {
 		require.Contains(t, overview, "  "+name)
 		require.Contains(t, u.run(exitWell, "help "+name), "    tidegate "+name)
 	}
@@ -202,7 +202,6 @@ func TestWhatCannotBeDoneExitsWith2AndSaysWhy(t *testing.T) {
 	for line, why := range map[string]string{
 		"":                                      "Usage",
 		"rnu":                                   `did you mean "run"`,
-		"run docs":                              "set SILVERTEXT_API_KEY",
 		"run --sandbox missing":                 "missing",
 		"run --sandbox --config typo.yaml docs": "line 2: documents.exlude: unknown key",
 		"run --sandbox --config none.yaml docs": "none.yaml",

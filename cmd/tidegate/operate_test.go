@@ -55,6 +55,7 @@ func TestPlanAndScanCallNoVendor(t *testing.T) {
 
 func TestStatusSaysWhyNothingMovesAndWhatToRun(t *testing.T) {
 	u := newCustomer(t, 3)
+	u.run(exitWell, "scan docs")
 	u.run(exitWell, "pause silvertext")
 	require.Contains(t, u.run(exitUnable, "run docs"), "paused")
 	require.Contains(t, u.run(exitWell, "status"), "`tidegate resume`")
@@ -127,7 +128,7 @@ func TestDoctorNamesWhatIsWrong(t *testing.T) {
 	u.silvertext.SetKey("another-key")
 	require.Contains(t, u.run(exitUnable, "doctor"), "the key was refused")
 	u.env = append(u.env, "SILVERTEXT_API_KEY=")
-	require.Contains(t, u.run(exitUnable, "doctor"), "no vendor is on")
+	require.Contains(t, u.run(exitWell, "doctor"), "SILVERTEXT_API_KEY is not set")
 	u.write(defaultConfig, "silvertext: {poll_every: 3}")
 	require.Contains(t, u.run(exitUnable, "doctor"), "give it a unit")
 }

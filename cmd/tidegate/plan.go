@@ -26,7 +26,7 @@ func (planCommand) Help() string {
 }
 
 func (c planCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.open(ctx, c.Folder)
+	in, err := configured(c.openFirst(ctx, c.Folder))
 	if err != nil {
 		return err
 	}
@@ -35,6 +35,8 @@ func (c planCommand) Run(ctx context.Context, out *console) error {
 		if err := in.folder.usable(in.Config.Documents.Exclude); err != nil {
 			return err
 		}
+		in.folder.scope = nil // it counts what is excluded
+		in.Documents = in.folder.documents()
 	}
 	on, err := in.On(ctx)
 	if err != nil {
@@ -47,7 +49,17 @@ func (c planCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	return show(out, c.output, in.simulated, plan, func() {
+	for _, problem := range plan.Unlisted {
+		out.warn("Not counted: %s", problem)
+	}
+	data := struct {
+		operate.Plan
+		Defaults bool `json:"defaults"`
+	}{plan, in.configName == ""}
+	return show(out, c.output, in.simulated, data, func() {
+		if data.Defaults {
+			out.say("%s", in.defaultsNotice())
+		}
 		rows := [][]string{{"folder", "send", "unchanged", "skipped", "excluded", "vanished", "public"}}
 		plan.Total.Folder = "total"
 		for _, f := range append(plan.Folders, plan.Total) {
@@ -58,7 +70,7 @@ func (c planCommand) Run(ctx context.Context, out *console) error {
 			rows = append(rows, row)
 		}
 		out.table(rows)
-		if names := builtin.For(in.Config, len(on.Remotes) > 0).Names(); len(names) > 0 {
+		if names, _ := builtins(in, on); len(names) > 0 {
 			out.say("%s: %d to read and check, at no cost.", strings.Join(names, ", "), plan.Read)
 		}
 		for _, service := range in.Config.Services() {
@@ -86,5 +98,5 @@ func keyNote(in *installation, on app.On, s check.Service) string {
 	if on.Has(s.Name) {
 		return ""
 	}
-	return fmt.Sprintf(" It is off until %s is set.", in.Keys.Where(s.Credentials[0]))
+	return fmt.Sprintf(" But it is off, and nothing is sent, until %s is set.", in.Keys.Where(s.Credentials[0]))
 }

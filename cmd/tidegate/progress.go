@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
 
 	"tidegate/shared/app/local"
@@ -90,7 +91,7 @@ func (p *progress) watch(ctx context.Context, run *local.Run) (stop func()) {
 				continue // the run meets the same failure, and reports it
 			}
 			p.mu.Lock()
-			if state := fmt.Sprint(now.Done, now.Wait.Reason); p.terminal != nil {
+			if state := fmt.Sprint(now.Read, now.Done, now.Wait.Reason); p.terminal != nil {
 				p.draw(p.label + describe(now))
 			} else if state != printed {
 				p.out.warn("%s%s", p.label, describe(now))
@@ -107,10 +108,13 @@ func (p *progress) watch(ctx context.Context, run *local.Run) (stop func()) {
 }
 
 func describe(p local.Progress) string {
-	line := fmt.Sprintf("%d done, %d in flight, %d queued", p.Done, p.InFlight, p.Queued)
+	line := english.Plural(p.Read, "document", "") + " read"
+	if p.Done+p.InFlight+p.Queued > 0 {
+		line += fmt.Sprintf("; checks: %d done, %d in flight, %d queued", p.Done, p.InFlight, p.Queued)
+	}
 	switch {
 	case p.Walking:
-		line += ", reading the folder"
+		line += ", still reading"
 	case p.Left > 0:
 		line += ", about " + rough(p.Left) + " left"
 	}

@@ -83,7 +83,9 @@ func TestPurgeErasesADeletedDocumentFromAStackAndItsSnapshots(t *testing.T) {
 }
 
 func TestPurgeErasesRedactedTextFromAStackAndItsSnapshots(t *testing.T) {
-	purgeStack(t, 3, func(bucket blob.Store) error { return blob.Write(t.Context(), bucket, "inbox/pay.txt", []byte("Withheld.")) })
+	purgeStack(t, 3, func(bucket blob.Store) error {
+		return blob.Write(t.Context(), bucket, "inbox/pay.txt", []byte("Withheld."))
+	})
 }
 
 // purgeStack has a stack check a confidential document, withdraws it and purges it. left is how many documents remain.

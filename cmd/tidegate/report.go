@@ -41,11 +41,29 @@ func (c reportCommand) Run(ctx context.Context, out *console) error {
 	case in.broken != nil:
 		err = in.broken
 	default:
-		_, err = in.writeReport(ctx, c.Out, publish.Local{Websites: true})
+		err = c.rewrite(ctx, in)
 	}
 	if err == nil {
+		out.name(out.stderr)
 		out.say("%s", filepath.Join(c.Out, report.HTMLFile))
 	}
+	return err
+}
+
+// rewrite writes a state folder's report again, but never an empty one in place of another's.
+func (c reportCommand) rewrite(ctx context.Context, in *installation) error {
+	known := in.Documents != nil
+	for range in.Ledger.Websites(ctx) {
+		known = true
+	}
+	if !known {
+		return errors.New("this state folder has had no run, so there is nothing to report; for the sandbox's add --sandbox")
+	}
+	notices := awaitedKeys(ctx, in)
+	for _, notice := range notices {
+		c.out.warn("%s", notice)
+	}
+	_, err := in.writeReport(ctx, c.Out, publish.Local{Websites: true, Notices: notices})
 	return err
 }
 
@@ -62,6 +80,7 @@ func (in *installation) writeReport(ctx context.Context, out string, local publi
 
 	local.Ledger, local.Data, local.Config, local.Simulated = in.Ledger, in.Data, in.Config, in.simulated
 	local.Out, local.Files, local.Documents = dir.New(out), publish.Address(in.folder.path, resolve(out)), in.Documents != nil
+	local.Complete = in.target.complete
 	var failure error
 	each = append(each, sarif.Encode)
 	local.Each = func(d report.Document) {

@@ -8,7 +8,7 @@ import (
 
 type retryCommand struct {
 	targetFlags
-	Keys []string `arg:"" optional:"" name:"key" help:"The documents. With none, every job that ended in error."`
+	Keys []string `arg:"" optional:"" name:"key" help:"The documents. With none, all that ended in error, was past a limit or has lost its result."`
 }
 
 func (retryCommand) Help() string {
@@ -29,6 +29,11 @@ func (c retryCommand) Run(ctx context.Context, out *console) error {
 		out.say("Jobs queued again: %d.", n.Jobs)
 		if n.Documents > 0 {
 			out.say("Documents to be read again: %d. A paid result that is lost is paid for again; `tidegate plan` shows how many.", n.Documents)
+		}
+		if in.state != nil && in.Documents == nil {
+			out.say("It knows no folder of documents. If it has had one, `tidegate scan FOLDER` reminds it, at no cost; then retry.")
+		} else if in.state != nil && n.Jobs+n.Documents > 0 {
+			out.say("`tidegate run` does the work.")
 		}
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -62,12 +61,20 @@ func (c runCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	baseline, err := c.seed(ctx, in, services)
+	baseline, err := c.baseline(in, services)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(c.Out, 0o777); err != nil { // found out now, and not after the work
+	if err := writable(c.Out); err != nil { // found out now, and not after paying
 		return err
+	}
+	if err := in.begin(ctx); err != nil {
+		return err
+	}
+	if baseline != nil {
+		if err := publish.Seed(ctx, in.Ledger, in.Data, in.Config, baseline); err != nil {
+			return err
+		}
 	}
 
 	notices, err := c.work(ctx, in, services, out)
@@ -100,14 +107,11 @@ func (c runCommand) services(ctx context.Context, in *installation) (app.On, err
 	case c.Folder == "":
 		return s, nil
 	}
-	if err := in.folder.usable(in.Config.Documents.Exclude); err != nil {
-		return s, err
-	}
-	return s, in.folder.remember(ctx, in.Data)
+	return s, in.folder.usable(in.Config.Documents.Exclude)
 }
 
-// seed reads the baseline, if there is one, and makes its results known.
-func (c runCommand) seed(ctx context.Context, in *installation, on app.On) (*report.Baseline, error) {
+// baseline reads the baseline, if there is one.
+func (c runCommand) baseline(in *installation, on app.On) (*report.Baseline, error) {
 	baseline, err := readBaseline(c.Baseline)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -120,7 +124,7 @@ func (c runCommand) seed(ctx context.Context, in *installation, on app.On) (*rep
 	case baseline.Paths:
 		baseline.Rekey(in.folder.key)
 	}
-	return baseline, publish.Seed(ctx, in.Ledger, in.Data, in.Config, baseline)
+	return baseline, nil
 }
 
 // elsewhere reports whether a checker is on another machine, where `tidegate sandbox` cannot be.
@@ -154,7 +158,11 @@ func (c runCommand) work(ctx context.Context, in *installation, on app.On, out *
 		notices = append(notices, wait.String())
 	}
 	for _, err := range left.Unreachable {
-		notices = append(notices, "A file could not be opened: "+err.Error())
+		notices = append(notices, "A file or folder could not be opened, and is not checked: "+err.Error())
+	}
+	if left.Lost > 0 {
+		notices = append(notices, fmt.Sprintf("Documents whose paid results have gone from the state folder: %d. Put its data/ back "+
+			"from a backup, or run `tidegate retry` to pay for them again.", left.Lost))
 	}
 	return notices, err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"tidegate/shared/app/builtin"
@@ -23,7 +24,7 @@ and its work waits for the next "tidegate run".
 }
 
 func (c scanCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.open(ctx, c.Folder)
+	in, err := configured(c.openFirst(ctx, c.Folder))
 	if err != nil {
 		return err
 	}
@@ -31,7 +32,7 @@ func (c scanCommand) Run(ctx context.Context, out *console) error {
 	if in.stack != nil {
 		id, err := scan.Request(ctx, in.Ledger)
 		if err == nil {
-			out.say("Scan %s begins within a minute, or when the one under way has been walked. Follow it with `tidegate status%s`.", id, in.flags)
+			out.say("Scan %s begins within a minute, or when the one under way has been walked. Follow it with `tidegate status`.", id)
 		}
 		return err
 	}
@@ -41,6 +42,9 @@ func (c scanCommand) Run(ctx context.Context, out *console) error {
 	}
 	on, err := in.On(ctx)
 	if err != nil {
+		return err
+	}
+	if err := in.begin(ctx); err != nil {
 		return err
 	}
 	// Nothing is sent, so no key is needed.
@@ -55,12 +59,35 @@ func (c scanCommand) Run(ctx context.Context, out *console) error {
 		out.warn("%v", problem)
 		status = exit(exitUnable)
 	}
-	if err == nil {
-		err = in.folder.remember(ctx, in.Data)
-	}
 	if err != nil {
 		return err
 	}
-	out.say("The folder has been walked. `tidegate run%s %s` sends what is queued.", in.flags, in.folder.path)
+	out.say("The folder has been walked. `tidegate run` sends what is queued, and writes the report.")
+	for _, notice := range awaitedKeys(ctx, in) {
+		out.say("%s", notice)
+	}
 	return status
+}
+
+// awaitedKeys explains the documents that a scan has queued for a vendor whose key is not set.
+func awaitedKeys(ctx context.Context, in *installation) (notices []string) {
+	on, _ := in.On(ctx) // a state folder's keys are in the environment, which can always be read
+	for _, remote := range in.Config.Remotes() {
+		service := remote.Service()
+		if !service.Enabled || on.Has(service.Name) {
+			continue
+		}
+		for doc := range in.Ledger.Documents(ctx, "") { // a failure is met again by what needs the records
+			link := doc.Links[service.Name]
+			if link.Off || link.Job == "" {
+				continue
+			}
+			if job, _ := in.Ledger.Job(ctx, link.Job); job.Active() {
+				notices = append(notices, fmt.Sprintf("Documents are queued for %s, and %s is not set. Without it, `tidegate run` "+
+					"sends nothing there, and finishes them with the other checkers.", service.Name, service.Credentials[0]))
+				break
+			}
+		}
+	}
+	return notices
 }

@@ -38,7 +38,7 @@ func (c statusCommand) Run(ctx context.Context, out *console) error {
 		if err != nil {
 			return err
 		}
-		return show(out, c.output, in.simulated, s, func() { out.table(append(documentRows(s), adviceRows(in, s.Next)...)) })
+		return show(out, c.output, in.simulated, s, func() { out.table(append(documentRows(s), adviceRows(s.Next)...)) })
 	}
 
 	s, err := operate.ReadStatus(ctx, in.Installation)
@@ -46,17 +46,26 @@ func (c statusCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	on, err := in.On(ctx)
-	if err != nil { // an operator need not be allowed to read the keys
-		on = app.On{}
+	if err == nil { // an operator need not be allowed to read the keys
+		markOff(in, on, &s)
 	}
-	s.Builtin = append([]string{}, builtin.For(in.Config, len(on.Remotes) > 0).Names()...)
+	running, resting := builtins(in, on)
+	s.Builtin = append([]string{}, running...)
 	return show(out, c.output, in.simulated, s, func() {
 		var rows [][]string
 		for _, name := range s.Builtin {
 			rows = append(rows, []string{name, "built in: it checks each document as that is read"})
 		}
+		for _, name := range resting {
+			rows = append(rows, []string{name, restingReason})
+		}
 		for _, v := range s.Vendors {
 			rows = append(rows, vendorRows(v, in.Unattended)...)
+		}
+		for _, service := range in.Config.Services() {
+			if service.BaseURL == "" {
+				rows = append(rows, []string{string(service.Name), fmt.Sprintf("off: %s.base_url is not set", service.Name)})
+			}
 		}
 		switch {
 		case s.Scan != nil && s.Scan.Walking():
@@ -66,13 +75,42 @@ func (c statusCommand) Run(ctx context.Context, out *console) error {
 		case in.Unattended:
 			rows = append(rows, []string{"scan", "none yet"})
 		}
-		out.table(append(rows, adviceRows(in, s.Next)...))
+		out.table(append(rows, adviceRows(s.Next)...))
 	})
+}
+
+const restingReason = "off while a remote checker checks the text"
+
+// builtins returns the built-in checkers that are on, and those that would be but for a remote one.
+func builtins(in *installation, on app.On) (running, resting []string) {
+	running = builtin.For(in.Config, len(on.Remotes) > 0).Names()
+	resting = slices.DeleteFunc(builtin.For(in.Config, false).Names(), func(name string) bool { return slices.Contains(running, name) })
+	return running, resting
+}
+
+// markOff says which vendors lack their key. If all the work that waits is theirs, a run would not carry it on.
+func markOff(in *installation, on app.On, s *operate.Status) {
+	due := false
+	for i, v := range s.Vendors {
+		service, _ := in.Service(v.Vendor) // it is one of the configuration's
+		if on.Has(v.Vendor) || !service.Texts && (on.Scores || on.Retests) {
+			due = due || v.Queued+len(v.Holders) > 0
+		} else if service.Enabled {
+			s.Vendors[i].Off = in.Keys.Where(service.Credentials[0]) + " is not set"
+		}
+	}
+	for i, advice := range s.Next {
+		if advice.Command == "run" && !due {
+			s.Next[i].When = "to carry on: with the key it sends what is queued, and without it uses the other checkers"
+		}
+	}
 }
 
 func vendorRows(v operate.VendorStatus, unattended bool) [][]string {
 	state := "idle"
 	switch {
+	case v.Off != "":
+		state = "off: " + v.Off
 	case v.Waiting != nil:
 		state = v.Waiting.String()
 	case v.Queued+len(v.Holders) > 0 && unattended:
@@ -85,6 +123,10 @@ func vendorRows(v operate.VendorStatus, unattended bool) [][]string {
 		if w.String() != state {
 			rows = append(rows, []string{"  stopped", w.String()})
 		}
+	}
+	spent := slices.ContainsFunc(v.Budgets, func(b operate.Budget) bool { return b.Spent > 0 })
+	if v.Off != "" && v.Queued+len(v.Holders) == 0 && !spent {
+		return rows
 	}
 	queue := []string{fmt.Sprint(v.Queued)}
 	for _, lane := range slices.Sorted(maps.Keys(v.Queue)) {
@@ -100,7 +142,7 @@ func vendorRows(v operate.VendorStatus, unattended bool) [][]string {
 	for _, b := range v.Budgets {
 		rows = append(rows, []string{"  budget", fmt.Sprintf("%s: %d of %s", b.Name, b.Spent, b.Limit)})
 	}
-	if !v.DoneAbout.IsZero() {
+	if !v.DoneAbout.IsZero() && v.Off == "" {
 		rows = append(rows, []string{"  done", fmt.Sprintf("in about %s, at %s", rough(time.Until(v.DoneAbout)), moment(v.DoneAbout))})
 	}
 	return rows
@@ -138,14 +180,10 @@ func documentRows(s operate.DocumentStatus) [][]string {
 	return rows
 }
 
-func adviceRows(in *installation, advice []operate.Advice) [][]string {
+func adviceRows(advice []operate.Advice) [][]string {
 	var rows [][]string
 	for _, a := range slices.Compact(advice) {
-		command := "tidegate " + a.Command + in.flags
-		if a.Command == "run" {
-			command += " " + in.folder.path
-		}
-		rows = append(rows, []string{"next", fmt.Sprintf("`%s` %s", strings.TrimSpace(command), a.When)})
+		rows = append(rows, []string{"next", fmt.Sprintf("`tidegate %s` %s", a.Command, a.When)})
 	}
 	return rows
 }

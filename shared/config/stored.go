@@ -21,6 +21,9 @@ const marker = "configured.txt"
 // ErrBroken marks a stored configuration that is not valid, or has gone.
 var ErrBroken = errors.New(Object + " cannot be used, so nothing new starts until `tidegate config push` replaces it")
 
+// ErrDeleted is the ErrBroken of one that has gone.
+var ErrDeleted = fmt.Errorf("%w: it has been deleted. To go back to the defaults, push an empty file", ErrBroken)
+
 // Load returns the stored configuration. Only an installation that has never had one gets the defaults: a file that is
 // broken, cannot be read or has gone may have held exclusions and budgets, so it is an error.
 func Load(ctx context.Context, data blob.Source) (Config, error) {
@@ -60,7 +63,7 @@ func load(ctx context.Context, data blob.Source) (_ Config, stored bool, _ error
 		if _, err = data.Stat(ctx, marker); errors.Is(err, blob.ErrNotFound) {
 			return Default(), false, nil
 		} else if err == nil {
-			return Config{}, false, fmt.Errorf("%w: it has been deleted. To go back to the defaults, push an empty file", ErrBroken)
+			return Config{}, false, ErrDeleted
 		}
 	}
 	if err != nil {

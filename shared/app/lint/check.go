@@ -67,6 +67,9 @@ func (c checker) judge(f file, found inspected) Result {
 
 // read returns a file's content, or why it is not worth reading.
 func (c checker) read(f file) ([]byte, error) {
+	if f.unlisted != nil {
+		return nil, f.unlisted
+	}
 	if !f.wanted(c.Config.Documents) {
 		return nil, &extract.Unsupported{Reason: "documents.include or documents.exclude leaves it out"}
 	}

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,12 +22,21 @@ type file struct {
 	// its path below the folder that was given, which is its key under `run`.
 	aliases []string
 	named   bool
+	// unlisted is set if it is a folder or a file that could not be looked at.
+	unlisted *blob.Unlisted
 }
 
 // wanted reports whether one of the file's names is included, and none is excluded.
 func (f file) wanted(c setting.Documents) bool {
 	includes, excludes := setting.Documents{Include: c.Include}, setting.Documents{Include: c.Exclude}
 	return slices.ContainsFunc(f.aliases, includes.Wants) && !slices.ContainsFunc(f.aliases, excludes.Wants)
+}
+
+// mayHoldWanted is wanted for a folder.
+func (f file) mayHoldWanted(c setting.Documents) bool {
+	includes, excludes := setting.Documents{Include: c.Include}, setting.Documents{Include: []setting.Pattern{"**"}, Exclude: c.Exclude}
+	reached := func(alias string) bool { return !includes.WantsNoneIn(alias) }
+	return slices.ContainsFunc(f.aliases, reached) && !slices.ContainsFunc(f.aliases, excludes.WantsNoneIn)
 }
 
 // list returns the files at the paths, each once and in the order given, and those of the paths that are folders.
@@ -45,7 +55,7 @@ func (l Lint) list(ctx context.Context) (files []file, folders []string, _ error
 		}
 		key, relative := filepath.ToSlash(given), Relative(given)
 		if info.Mode().IsRegular() {
-			add(file{blob.Object{Key: key, Size: info.Size()}, []string{relative}, true})
+			add(file{blob.Object{Key: key, Size: info.Size()}, []string{relative}, true, nil})
 			continue
 		}
 		if !info.IsDir() {
@@ -53,13 +63,16 @@ func (l Lint) list(ctx context.Context) (files []file, folders []string, _ error
 		}
 		folders = append(folders, given)
 		for object, err := range l.Folder(given).List(ctx, "", "") {
-			if err != nil {
+			var unlisted *blob.Unlisted
+			if errors.As(err, &unlisted) {
+				object.Key = unlisted.Key
+			} else if err != nil {
 				return nil, nil, err
 			}
 			below := object.Key
 			object.Key = join(key, below)
-			f := file{Object: object, aliases: []string{join(relative, below), below}}
-			if !extract.Ignored(below) && f.wanted(l.Config.Documents) {
+			f := file{Object: object, aliases: []string{join(relative, below), below}, unlisted: unlisted}
+			if strings.HasSuffix(below, "/") && f.mayHoldWanted(l.Config.Documents) || !extract.Ignored(below) && f.wanted(l.Config.Documents) {
 				add(f)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tidegate/shared/app"
+	"tidegate/shared/app/operate"
 	"tidegate/shared/engine/dispatch"
 	"tidegate/shared/engine/gate"
 	"tidegate/shared/engine/intake"
@@ -25,15 +26,17 @@ type Run struct {
 	// Workers is how many documents are read at once.
 	Workers int
 
+	site    app.Installation
 	in      *intake.Intake
 	scores  bool
 	loops   []*dispatch.Loop
 	walking atomic.Bool
+	read    atomic.Int64
 }
 
 // New prepares a run of what is on. maxChecks, if not nil, caps the checks that the run pays for.
 func New(i app.Installation, on app.On, readers app.Readers, maxChecks *int) *Run {
-	r := &Run{in: i.Intake(on, readers), scores: on.Scores}
+	r := &Run{site: i, in: i.Intake(on, readers), scores: on.Scores}
 	for _, remote := range on.Remotes {
 		if i.Documents != nil {
 			loop := i.CheckLoop(remote)
@@ -60,6 +63,8 @@ type Unfinished struct {
 	Waits []gate.Wait
 	// Unreachable holds the errors of the files that could not be opened.
 	Unreachable []error
+	// Lost counts the documents whose paid results have gone from the state folder.
+	Lost int
 }
 
 // Do walks the folder while the vendors' loops work off what it finds. If a file changes between being read and being
@@ -71,6 +76,10 @@ func (r *Run) Do(ctx context.Context) (left Unfinished, err error) {
 			return left, err
 		}
 	}
+	lost, err := operate.Heal(ctx, r.site)
+	if err != nil && ctx.Err() == nil {
+		return left, err
+	}
 	for range mostWalks {
 		before := r.withdrawn()
 		left, err = r.walkAndDrain(ctx)
@@ -78,6 +87,7 @@ func (r *Run) Do(ctx context.Context) (left Unfinished, err error) {
 			break
 		}
 	}
+	left.Lost = lost
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		return left, nil
 	}
@@ -125,18 +135,23 @@ func (r *Run) Walk(ctx context.Context) (unreachable []error, err error) {
 	err = scan.Walk{
 		Intake: r.in, Workers: r.Workers,
 		Origin: func(blob.Object) intake.Origin { return intake.Origin{Retest: true} },
+		Taken:  func() { r.read.Add(1) },
 		Unreachable: func(err error) {
 			mu.Lock()
 			defer mu.Unlock()
 			unreachable = append(unreachable, err)
 		},
 	}.Run(ctx, "")
+	if read := r.read.Load(); err == nil && read > 0 {
+		r.in.Log.Info("walked", "documents_read", read)
+	}
 	return unreachable, err
 }
 
 // Progress is how far a run has come.
 type Progress struct {
-	Done int
+	// Read counts the documents that were new or changed, and have been read. Done counts the vendors' jobs.
+	Read, Done int
 	dispatch.Backlog
 	// Walking means that more work may yet be found.
 	Walking bool
@@ -146,7 +161,7 @@ type Progress struct {
 
 // Progress measures the run. It is safe to call while Do runs.
 func (r *Run) Progress(ctx context.Context) (Progress, error) {
-	p := Progress{Walking: r.walking.Load()}
+	p := Progress{Read: int(r.read.Load()), Walking: r.walking.Load()}
 	var all dispatch.Outlook
 	for _, loop := range r.loops {
 		backlog, err := loop.Backlog(ctx)

@@ -94,6 +94,11 @@ func (s *DocumentStatus) addLink(ctx context.Context, i app.Installation, loop *
 		c.Status = check.StatusError
 	case check.Done:
 		c.Status = check.StatusChecked
+		if (stock{}).lacks(ctx, i, job.Result.Object) {
+			c.Status, c.Reason = check.StatusError, "its stored result is lost"
+		}
+	case "":
+		c.Job, c.Reason = nil, "it is to be read and checked again"
 	default:
 		vendor, err := vendorStatus(ctx, i, loop)
 		if err != nil {

@@ -27,6 +27,8 @@ type Plan struct {
 	Read int `json:"read"`
 	// Checkers holds the forecast of each remote checker that is enabled.
 	Checkers map[check.Vendor]Forecast `json:"checkers"`
+	// Unlisted says which folders could not be looked into. Their documents are not counted.
+	Unlisted []string `json:"unlisted,omitempty"`
 }
 
 // Forecast is what one remote checker would be sent.
@@ -68,7 +70,9 @@ func MakePlan(ctx context.Context, i app.Installation, in *intake.Intake) (Plan,
 		}
 	}
 	for pair, err := range scan.Pairs(ctx, in, "") {
-		if err == nil && !in.Reader.Ignores(pair.Key) {
+		if pair.Unlisted != nil {
+			p.plan.Unlisted = append(p.plan.Unlisted, pair.Unlisted.Error())
+		} else if err == nil && !in.Reader.Ignores(pair.Key) {
 			err = p.add(ctx, pair)
 		}
 		if err != nil {

@@ -2,14 +2,12 @@ package operate
 
 import (
 	"context"
-	"errors"
-	"io/fs"
+	"slices"
 	"time"
 
 	"tidegate/shared/app"
 	"tidegate/shared/check"
 	"tidegate/shared/engine/ledger"
-	"tidegate/shared/store/blob"
 )
 
 // Retried counts what has been taken up again.
@@ -20,24 +18,24 @@ type Retried struct {
 
 // RetryAll takes up again every job of this source that ended in error, every document that was past a limit of time or
 // memory, and every document whose stored results are lost.
-func RetryAll(ctx context.Context, i app.Installation) (n Retried, _ error) {
-	stored := map[string]bool{}
-	for object, err := range i.Data.List(ctx, ledger.JobsFolder, "") {
-		if err != nil && !errors.Is(err, blob.ErrNotFound) && !errors.Is(err, fs.ErrNotExist) {
+func RetryAll(ctx context.Context, i app.Installation) (n Retried, err error) {
+	shelf := stock{} // files on a disk can be cut short and are cheap to read, so only a bucket's listing is trusted
+	if i.Unattended {
+		if shelf, err = takeStock(ctx, i); err != nil {
 			return n, err
 		}
-		stored[object.Key] = true
 	}
 	for doc, err := range i.Ledger.Documents(ctx, "") {
-		again := false
+		var found loss
 		if err == nil {
-			again, err = restore(ctx, i, doc, func(object string) bool { return stored[object] })
+			found, err = shelf.lossOf(ctx, i, doc)
+		}
+		if err == nil && (found.any() || doc.OverLimit || doc.Refusal == check.Fatal) {
+			err = readAgain(ctx, i, doc.Key, slices.Concat(found.free, found.paid))
+			n.Documents++
 		}
 		if err != nil {
 			return n, err
-		}
-		if again {
-			n.Documents++
 		}
 	}
 	for job, err := range i.Ledger.Errors(ctx) {
@@ -59,8 +57,11 @@ func Retry(ctx context.Context, i app.Installation, key string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	doc.OverLimit = doc.OverLimit || doc.Refusal != "" || doc.Attempts > 0
-	again, err := restore(ctx, i, doc, func(string) bool { return false })
+	found, err := stock{}.lossOf(ctx, i, doc)
+	again := found.any() || doc.OverLimit || doc.Refusal != "" || doc.Attempts > 0
+	if err == nil && again {
+		err = readAgain(ctx, i, key, slices.Concat(found.free, found.paid))
+	}
 	queued := false
 	for _, link := range doc.Links {
 		if err == nil && link.Job != "" && !link.Off {
@@ -70,50 +71,14 @@ func Retry(ctx context.Context, i app.Installation, key string) (string, error) 
 		}
 	}
 	switch {
+	case len(found.paid) > 0:
+		return "will be read again, and its lost result paid for again", err
 	case again:
-		return "will be read again by the next scan", err
+		return "will be read again", err
 	case queued:
 		return "is queued", err
 	}
 	return "has its result, so there is nothing to retry", err
-}
-
-// restore has a document read again if that could end otherwise, or if anything that it points to is lost. A lost result
-// is forgotten, so it is paid for again. listed spares a look at the objects that it knows to exist.
-func restore(ctx context.Context, i app.Installation, doc check.Document, listed func(object string) bool) (again bool, _ error) {
-	lost := func(object string) bool {
-		if listed(object) {
-			return false
-		}
-		_, err := i.Data.Stat(ctx, object)
-		return errors.Is(err, blob.ErrNotFound)
-	}
-	again = doc.OverLimit || doc.Refusal == check.Fatal || doc.Inspection != "" && lost(ledger.InspectionObject(doc.Inspection))
-	err := i.Ledger.Update(ctx, func(tx *ledger.Tx) error {
-		for _, link := range doc.Links {
-			if link.Job == "" {
-				continue
-			}
-			job, err := tx.Job(ctx, link.Job)
-			if err != nil {
-				return err
-			}
-			if job.State == check.Done && lost(job.Result.Object) {
-				*job = check.Job{}
-			}
-			again = again || job.State == "" || job.State == check.Errored && lost(ledger.TextObject(job.ID))
-		}
-		if !again {
-			return nil
-		}
-		record, err := tx.Document(ctx, doc.Key)
-		if err == nil {
-			record.Stamp, record.Attempted, record.Attempts = "", "", 0
-			tx.RestartReview()
-		}
-		return err
-	})
-	return again, err
 }
 
 // retryJob takes up the vendor's check where there still is one, so it pays only for a check that has ended.

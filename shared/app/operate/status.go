@@ -21,8 +21,10 @@ type Status struct {
 	// Builtin names the built-in checkers that are on. It is for the caller, which links them, to fill.
 	Builtin []string `json:"builtin"`
 	// Errors counts the jobs that ended in error, and that `retry` would take up.
-	Errors int          `json:"errors"`
-	Scan   *ledger.Scan `json:"scan,omitempty"`
+	Errors int `json:"errors"`
+	// Lost counts the documents whose paid results have gone from a state folder.
+	Lost int          `json:"lost,omitempty"`
+	Scan *ledger.Scan `json:"scan,omitempty"`
 	// Next is what to run, if anything needs it.
 	Next []Advice `json:"next"`
 }
@@ -35,7 +37,9 @@ type Advice struct {
 
 // VendorStatus is how one vendor's work stands.
 type VendorStatus struct {
-	Vendor  check.Vendor   `json:"vendor"`
+	Vendor check.Vendor `json:"vendor"`
+	// Off says why it is not on, if that is known. It is for the caller, which may read the keys, to fill.
+	Off     string         `json:"off,omitempty"`
 	Queued  int            `json:"queued"`
 	Queue   map[string]int `json:"queue"`
 	Slots   int            `json:"slots"`
@@ -105,6 +109,15 @@ func ReadStatus(ctx context.Context, i app.Installation) (Status, error) {
 	}
 	if s.Errors > 0 {
 		s.Next = append(s.Next, Advice{"retry", fmt.Sprintf("to try again what ended in error (%d)", s.Errors)})
+	}
+	if !i.Unattended { // it reads every record, which only a folder makes cheap
+		var err error
+		if s.Lost, err = survey(ctx, i, func(string, loss) error { return nil }); err != nil {
+			return s, err
+		}
+	}
+	if s.Lost > 0 {
+		s.Next = append(s.Next, Advice{"retry", fmt.Sprintf("to pay again for the results that are lost (%d), if data/ cannot be put back from a backup", s.Lost)})
 	}
 	scans, err := i.Ledger.Scans(ctx)
 	if scans.Current.ID != "" {

@@ -28,6 +28,20 @@ func (d Documents) Wants(key string) bool {
 	return matchAny(d.Include, key) && !matchAny(d.Exclude, key)
 }
 
+// WantsNoneIn reports whether no key in a folder can be wanted, so that it need not be walked. The folder ends in a slash.
+func (d Documents) WantsNoneIn(folder string) bool {
+	folder = norm.NFC.String(folder)
+	covers := func(p Pattern) bool {
+		above, whole := strings.CutSuffix(string(p), "/**")
+		return strings.HasPrefix(folder, string(p)+"/") || whole && doublestar.MatchUnvalidated(above, strings.TrimSuffix(folder, "/"))
+	}
+	reaches := func(p Pattern) bool {
+		literal := string(p)[:strings.IndexAny(string(p)+"*", "*?[{")]
+		return strings.HasPrefix(folder, literal) || strings.HasPrefix(literal, folder)
+	}
+	return slices.ContainsFunc(d.Exclude, covers) || !slices.ContainsFunc(d.Include, reaches)
+}
+
 // Stale reports whether a result from the given time is due to be checked again.
 func (d Documents) Stale(checked, now time.Time) bool {
 	return now.Sub(checked) >= d.RecheckAfter.Duration

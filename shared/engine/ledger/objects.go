@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path"
 
 	"tidegate/shared/check"
 	"tidegate/shared/store/blob"
@@ -24,6 +25,12 @@ func InspectionObject(id string) string { return JobFolder(id) + "inspection.jso
 // ReplyObject names what is stored of the reply to a job's present request.
 func ReplyObject(job check.Job, route string) string {
 	return JobFolder(job.ID) + route + "-" + job.Revision + ".json"
+}
+
+// IsReply reports whether one of a job's objects is a vendor's reply.
+func IsReply(object string) bool {
+	matched, _ := path.Match(JobsFolder+"*/*-*.json", object) // the pattern is valid
+	return matched
 }
 
 // WriteInspection stores an inspection.

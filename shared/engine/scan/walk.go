@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,13 +22,51 @@ type Pair struct {
 	Key    string
 	Object blob.Object
 	Record check.Document
+	// Unlisted, if set, says that Key is a part of the source that could not be looked into.
+	Unlisted *blob.Unlisted
 }
 
 // Pairs yields every key after the given one that has an object or a record, by merging the two ordered listings.
-// That takes a call for each page, and none for a document.
+// That takes a call for each page, and none for a document. The records in a part that cannot be listed are left out,
+// so that they do not seem to have vanished.
 func Pairs(ctx context.Context, in *intake.Intake, after string) iter.Seq2[Pair, error] {
-	return ledger.Join(in.Documents.List(ctx, in.Prefix, after), func(o blob.Object) string { return o.Key }, in.Ledger.Documents(ctx, after),
-		func(key string, object blob.Object, record check.Document) Pair { return Pair{key, object, record} })
+	joined := ledger.Join(listing(ctx, in, after), func(p Pair) string { return p.Key }, in.Ledger.Documents(ctx, after),
+		func(key string, p Pair, record check.Document) Pair {
+			p.Key, p.Record = key, record
+			return p
+		})
+	return func(yield func(Pair, error) bool) {
+		unlisted := &blob.Unlisted{}
+		for p, err := range joined {
+			if p.Unlisted != nil {
+				unlisted = p.Unlisted
+			} else if err == nil && unlisted.Hides(p.Key) && in.Tracks(p.Key) {
+				continue
+			}
+			if !yield(p, err) {
+				return
+			}
+		}
+	}
+}
+
+// listing yields the source's half of each pair. A part that cannot be listed matters only if it could hold a document.
+func listing(ctx context.Context, in *intake.Intake, after string) iter.Seq2[Pair, error] {
+	return func(yield func(Pair, error) bool) {
+		for object, err := range in.Documents.List(ctx, in.Prefix, after) {
+			p := Pair{Key: object.Key, Object: object}
+			if errors.As(err, &p.Unlisted) {
+				p.Key, err = p.Unlisted.Key, nil
+				isFolder := strings.HasSuffix(p.Key, "/")
+				if isFolder && in.Scope.WantsNoneIn(p.Key) || !isFolder && !in.Tracks(p.Key) {
+					continue
+				}
+			}
+			if !yield(p, err) {
+				return
+			}
+		}
+	}
 }
 
 // Walk is one pass over a source. Walks are safe to repeat and to overlap.
@@ -39,6 +78,8 @@ type Walk struct {
 	Passed func(key string) error
 	// Unreachable is told of each object that could not be reached. The walk goes on.
 	Unreachable func(error)
+	// Taken, if set, is called for each object that needed attention and has had it.
+	Taken func()
 	// Workers is how many documents are taken in at once. With more than one, Passed must not be set, and the other
 	// functions are called concurrently.
 	Workers int
@@ -49,7 +90,7 @@ func (w Walk) Run(ctx context.Context, after string) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(max(w.Workers, 1))
 	for pair, err := range Pairs(groupCtx, w.Intake, after) {
-		if err == nil && w.Passed == nil && w.settled(pair) {
+		if err == nil && w.Passed == nil && pair.Unlisted == nil && w.settled(pair) {
 			continue
 		}
 		group.Go(func() error {
@@ -72,8 +113,13 @@ func (w Walk) Run(ctx context.Context, after string) error {
 }
 
 func (w Walk) visit(ctx context.Context, pair Pair) (err error) {
-	if !w.settled(pair) {
+	if pair.Unlisted != nil {
+		w.Unreachable(pair.Unlisted)
+	} else if !w.settled(pair) {
 		err = w.Take(ctx, pair.Key, w.Origin(pair.Object))
+		if err == nil && w.Taken != nil && pair.Object.Key != "" {
+			w.Taken()
+		}
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()

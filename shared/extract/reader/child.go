@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"syscall"
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
@@ -65,7 +66,7 @@ func ServeIfChild[S Settings]() {
 	if len(os.Args) != 2 || os.Args[1] != childFlag {
 		return
 	}
-	signal.Ignore(os.Interrupt) // Ctrl-C reaches the parent too, which decides
+	signal.Ignore(os.Interrupt, syscall.SIGTERM) // a signal to the group reaches the parent too, which decides
 	replies := json.NewEncoder(os.Stdout)
 	os.Stdout = os.Stderr // so that a library's stray print cannot damage a reply
 

@@ -26,6 +26,8 @@ type Local struct {
 	Baseline *report.Baseline
 	// Notices are shown on the first screen and in the JSON.
 	Notices []string
+	// Complete, if set, rewrites each notice, so that the commands that it suggests have their flags.
+	Complete func(notice string) string
 	// Files, if set, is the address of the documents' folder, as Address gives it. Pages link to the files there.
 	Files string
 	// Purge holds keys whose earlier results are to be erased, with all that they quote. One that the ledger still has
@@ -41,6 +43,7 @@ func (l Local) Write(ctx context.Context) (_ report.Summary, err error) {
 	f := newRefresh(l.Ledger, l.Config, l.Data)
 	f.withDocuments, f.withWebsites, f.simulated, f.baseline = l.Documents, l.Websites, l.Simulated, l.Baseline
 	f.notices, f.stopped, f.files, f.purge = slices.Clone(l.Notices), l.Notices, l.Files, l.Purge
+	f.complete = l.Complete
 
 	// Pages are listed before the ledger is read, so one that another process adds meanwhile is not swept away.
 	f.shelf = &shelf{out: l.Out, readable: true}

@@ -45,9 +45,10 @@ type refresh struct {
 	// A local run has no feed: it reads every record.
 	simulated bool
 	baseline  *report.Baseline
-	present   map[string]bool // the ledger's keys, if there is a baseline
-	stopped   []string        // why the run ended early, if it did
-	files     string          // the address of the documents' folder, from a document's page
+	present   map[string]bool            // the ledger's keys, if there is a baseline
+	complete  func(notice string) string // or nil
+	stopped   []string                   // why the run ended early, if it did
+	files     string                     // the address of the documents' folder, from a document's page
 
 	// The stack's refresh reads what the feed names, and only the parts of the index that hold it.
 	feed *feed
@@ -149,6 +150,9 @@ func (f *refresh) explain(e edition, survey silktide.Survey) []string {
 	}
 	var notices []string
 	for _, notice := range all {
+		if f.complete != nil {
+			notice = f.complete(notice)
+		}
 		if !slices.Contains(notices, notice) {
 			notices = append(notices, notice)
 		}

@@ -24,7 +24,7 @@ type Source interface {
 	Open(ctx context.Context, key string) (io.ReadCloser, Object, error)
 
 	// List yields the objects whose keys begin with prefix and sort after the given key, in byte order.
-	// It ends at the first error.
+	// It ends at the first error, unless that is an *Unlisted.
 	List(ctx context.Context, prefix, after string) iter.Seq2[Object, error]
 }
 
@@ -57,6 +57,21 @@ var (
 	// ErrDamaged comes from reading content that is stored compressed and cannot be unpacked.
 	ErrDamaged = errors.New("the object's gzip encoding is damaged")
 )
+
+// Unlisted is the error for a part of a source that cannot be looked into, such as a folder that is another user's. A
+// listing can go on after it.
+type Unlisted struct {
+	Key string // a folder's ends in a slash
+	Err error
+}
+
+func (e *Unlisted) Error() string { return e.Err.Error() }
+func (e *Unlisted) Unwrap() error { return e.Err }
+
+// Hides reports whether a key lies in that part, so that nothing is known of its object.
+func (e *Unlisted) Hides(key string) bool {
+	return key == e.Key || strings.HasSuffix(e.Key, "/") && strings.HasPrefix(key, e.Key)
+}
 
 // contentTypes are those of the files that Tidegate writes, so that a browser shows a report.
 var contentTypes = map[string]string{

@@ -189,7 +189,7 @@ func (d *Dir) wrap(verb, key string, err error) error {
 		return nil
 	}
 	if errors.Is(err, fs.ErrPermission) {
-		err = fmt.Errorf("%w: %w", blob.ErrDenied, err)
+		err = blob.ErrDenied
 	}
 	return fmt.Errorf("%s %q: %w", verb, filepath.Join(d.path, key), err)
 }

@@ -17,7 +17,7 @@ import (
 func (d *Dir) List(ctx context.Context, prefix, after string) iter.Seq2[blob.Object, error] {
 	return func(yield func(blob.Object, error) bool) {
 		err := d.within(ctx, func(root *os.Root) error {
-			w := walker{root: root, prefix: prefix, after: after, skip: d.Skip, yield: yield}
+			w := walker{Dir: d, root: root, prefix: prefix, after: after, yield: yield}
 			return w.walk(ctx, "")
 		})
 		if err != nil && !errors.Is(err, errStopped) {
@@ -29,9 +29,9 @@ func (d *Dir) List(ctx context.Context, prefix, after string) iter.Seq2[blob.Obj
 var errStopped = errors.New("the caller has had enough")
 
 type walker struct {
+	*Dir
 	root          *os.Root
 	prefix, after string
-	skip          func(key string) bool
 	yield         func(blob.Object, error) bool
 }
 
@@ -54,9 +54,13 @@ func (w walker) walk(ctx context.Context, key string) error {
 		return orNotFound(err)
 	}
 	for _, child := range keys {
-		// What is not found is no object, or was deleted since its directory was read.
-		if err := w.walk(ctx, child); err != nil && !errors.Is(err, blob.ErrNotFound) {
+		err := w.walk(ctx, child)
+		switch {
+		case err == nil || errors.Is(err, blob.ErrNotFound): // it is no object, or was deleted since its directory was read
+		case errors.Is(err, errStopped) || ctx.Err() != nil:
 			return err
+		case !w.yield(blob.Object{}, &blob.Unlisted{Key: child, Err: w.wrap("list", child, err)}):
+			return errStopped
 		}
 	}
 	return nil
@@ -80,7 +84,7 @@ func (w walker) children(directory string) ([]string, error) {
 		if entry.IsDir() {
 			key += "/"
 		}
-		if w.inRange(key) && (w.skip == nil || !w.skip(key)) {
+		if w.inRange(key) && (w.Skip == nil || !w.Skip(key)) {
 			keys = append(keys, key)
 		}
 	}

@@ -9,25 +9,21 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	driver "modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
 )
 
 const (
 	schemaVersion = 1
-	schema        = `CREATE TABLE items (
+	schema        = `CREATE TABLE IF NOT EXISTS items (
 		pk TEXT NOT NULL, sk TEXT NOT NULL, v TEXT NOT NULL, data TEXT NOT NULL, expires INTEGER,
 		PRIMARY KEY (pk, sk)
 	) STRICT, WITHOUT ROWID`
 
-	// lockWait is how long a call waits for another process to end its commit.
-	lockWait = 30 * time.Second
+	// Memory is the path of a private table that lasts until it is closed.
+	Memory = ":memory:"
 )
 
-// Open opens the table in the file at path, which it makes, with its directory, if need be. The path ":memory:"
-// gives a private table that lasts until it is closed. Items that have expired are tidied away.
+// Open opens the table in the file at path, which it makes, with its directory, if need be. It refuses a file that is
+// damaged. It writes nothing to one that exists, and so does not wait for another process's commit.
 func Open(ctx context.Context, path string) (*Table, error) {
 	t, err := open(ctx, path)
 	if err != nil {
@@ -38,7 +34,7 @@ func Open(ctx context.Context, path string) (*Table, error) {
 
 func open(ctx context.Context, path string) (*Table, error) {
 	name := path
-	if path != ":memory:" {
+	if path != Memory {
 		abs, err := filepath.Abs(path)
 		if err != nil {
 			return nil, err
@@ -49,23 +45,15 @@ func open(ctx context.Context, path string) (*Table, error) {
 		name = fileURI(abs)
 	}
 	// FULL makes a commit survive a power cut. Losing one could lose the idempotency key of a check already paid for.
-	db, err := sql.Open("sqlite", fmt.Sprintf(
-		"%s?_txlock=immediate&_pragma=busy_timeout(%d)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)",
-		name, lockWait.Milliseconds()))
+	db, err := sql.Open("sqlite", name+"?_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
 	if err != nil {
 		return nil, err
 	}
-	// Goroutines queue for one connection, which is fairer than SQLite's polling for its lock.
+	// Goroutines queue for one connection, which is fairer than polling for SQLite's lock.
 	db.SetMaxOpenConns(1)
 
 	t := &Table{db: db}
-	// Processes that switch a new file to WAL together get SQLITE_BUSY at once, whatever the busy timeout.
-	for deadline := time.Now().Add(lockWait); ; time.Sleep(10 * time.Millisecond) {
-		if err = t.transact(ctx, migrate); !isBusy(err) || time.Now().After(deadline) {
-			break
-		}
-	}
-	if err != nil {
+	if err := t.prepare(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return t, nil
@@ -77,25 +65,29 @@ func fileURI(abs string) string {
 	return (&url.URL{Scheme: "file", Path: path}).String()
 }
 
-func isBusy(err error) bool {
-	e, ok := errors.AsType[*driver.Error](err)
-	return ok && e.Code()&0xff == codes.SQLITE_BUSY
+// prepare makes the schema if the file is new, and otherwise makes sure that the file is sound.
+func (t *Table) prepare(ctx context.Context) error {
+	version, err := ask[int](ctx, t, `PRAGMA user_version`)
+	switch {
+	case err != nil:
+		return err
+	case version > schemaVersion:
+		return fmt.Errorf("a newer Tidegate wrote this file (schema %d, and this one reads %d); upgrade Tidegate", version, schemaVersion)
+	case version == 0:
+		return t.transact(ctx, func(tx *sql.Tx) error {
+			_, err := tx.Exec(fmt.Sprintf(`%s; PRAGMA user_version = %d`, schema, schemaVersion))
+			return err
+		})
+	}
+	verdict, err := ask[string](ctx, t, `PRAGMA quick_check(1)`)
+	if err == nil && verdict != "ok" {
+		return fmt.Errorf("%w: %s", ErrDamaged, verdict)
+	}
+	return err
 }
 
-// migrate makes the schema if the file is new, and tidies.
-func migrate(tx *sql.Tx) error {
-	var version int
-	if err := tx.QueryRow(`PRAGMA user_version`).Scan(&version); err != nil {
-		return err
-	}
-	if version > schemaVersion {
-		return fmt.Errorf("a newer Tidegate wrote this file (schema %d, and this one reads %d); upgrade Tidegate", version, schemaVersion)
-	}
-	if version == 0 {
-		if _, err := tx.Exec(fmt.Sprintf(`%s; PRAGMA user_version = %d`, schema, schemaVersion)); err != nil {
-			return err
-		}
-	}
-	_, err := tx.Exec(`DELETE FROM items WHERE expires < ?`, time.Now().Unix())
-	return err
+// ask returns the one value that a query gives.
+func ask[T int | bool | string](ctx context.Context, t *Table, query string) (value T, err error) {
+	err = patiently(ctx, func() error { return t.db.QueryRow(query).Scan(&value) })
+	return value, err
 }

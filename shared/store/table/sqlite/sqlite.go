@@ -9,6 +9,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"time"
 
 	"tidegate/shared/store/table"
 )
@@ -18,6 +19,19 @@ type Table struct{ db *sql.DB }
 
 // Close releases the file.
 func (t *Table) Close() error { return t.db.Close() }
+
+// Empty reports whether the table has no items.
+func (t *Table) Empty(ctx context.Context) (bool, error) {
+	return ask[bool](ctx, t, `SELECT NOT EXISTS (SELECT 1 FROM items)`)
+}
+
+// Tidy deletes the items that have expired.
+func (t *Table) Tidy(ctx context.Context) error {
+	return t.transact(ctx, func(tx *sql.Tx) error {
+		_, err := tx.Exec(`DELETE FROM items WHERE expires < ?`, time.Now().Unix())
+		return err
+	})
+}
 
 // Get implements table.Table.
 func (t *Table) Get(ctx context.Context, key table.Key) (table.Item, error) {
@@ -48,10 +62,15 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 }
 
 // read returns the items of a partition that the clauses select.
-func (t *Table) read(ctx context.Context, pk, clauses string, args ...any) ([]table.Item, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
+func (t *Table) read(ctx context.Context, pk, clauses string, args ...any) (items []table.Item, err error) {
+	err = patiently(ctx, func() error {
+		items, err = t.selectItems(pk, clauses, args)
+		return err
+	})
+	return items, err
+}
+
+func (t *Table) selectItems(pk, clauses string, args []any) ([]table.Item, error) {
 	rows, err := t.db.Query(`SELECT sk, v, data FROM items WHERE pk = ? `+clauses, append([]any{pk}, args...)...)
 	if err != nil {
 		return nil, err
@@ -89,18 +108,17 @@ func (t *Table) Commit(ctx context.Context, writes ...table.Write) error {
 
 // transact runs change under the file's write lock, and keeps its work only if it succeeds.
 func (t *Table) transact(ctx context.Context, change func(*sql.Tx) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	tx, err := t.db.Begin()
-	if err != nil {
-		return err
-	}
-	if err := change(tx); err != nil {
-		_ = tx.Rollback() // fails only if SQLite has rolled back already
-		return err
-	}
-	return tx.Commit()
+	return patiently(ctx, func() error {
+		tx, err := t.db.Begin()
+		if err != nil {
+			return err
+		}
+		if err := change(tx); err != nil {
+			_ = tx.Rollback() // fails only if SQLite has rolled back already
+			return err
+		}
+		return tx.Commit()
+	})
 }
 
 func apply(tx *sql.Tx, w table.Write) error {

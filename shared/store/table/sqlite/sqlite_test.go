@@ -1,6 +1,7 @@
 package sqlite_test
 
 import (
+	"context"
 	"database/sql"
 	"os"
 	"path/filepath"
@@ -93,13 +94,13 @@ func TestOtherFileIsRefusedAndKept(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 
 	_, err := sqlite.Open(t.Context(), path)
-	assert.ErrorContains(t, err, "not a database")
+	assert.ErrorIs(t, err, sqlite.ErrDamaged)
 	kept, err := os.ReadFile(path)
 	require.NoError(t, err)
 	assert.Equal(t, text, string(kept))
 }
 
-func TestOpenTidiesOnlyExpiredItems(t *testing.T) {
+func TestTidyDeletesOnlyExpiredItems(t *testing.T) {
 	path := newPath(t)
 	expiring := func(sk string, at time.Time) table.Write {
 		return table.Write{Key: table.Key{PK: "p", SK: sk}, Version: "v", Data: sk, Expires: at}
@@ -107,10 +108,34 @@ func TestOpenTidiesOnlyExpiredItems(t *testing.T) {
 	require.NoError(t, open(t, path).Commit(t.Context(),
 		expiring("earlier", time.Now().Add(-time.Hour)), expiring("later", time.Now().Add(time.Hour)), expiring("never", time.Time{})))
 
+	require.NoError(t, open(t, path).Tidy(t.Context()))
 	items, err := open(t, path).Query(t.Context(), table.Range{PK: "p", Limit: 3})
 	require.NoError(t, err)
 	require.Len(t, items, 2)
 	assert.Equal(t, []string{"later", "never"}, []string{items[0].Data, items[1].Data})
+}
+
+func TestCommitThatNeverEndsHoldsUpOnlyWritersAndIsNamed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := newPath(t)
+		require.NoError(t, tabletest.Increment(t.Context(), open(t, path), left))
+		suspended, err := sql.Open("sqlite", path+"?_txlock=immediate")
+		require.NoError(t, err)
+		defer suspended.Close()
+		tx, err := suspended.Begin()
+		require.NoError(t, err)
+
+		tbl := open(t, path)
+		assert.Equal(t, "1", data(t, tbl, left))
+		assert.ErrorIs(t, tabletest.Increment(t.Context(), tbl, left), sqlite.ErrLocked)
+		hurried, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		assert.ErrorIs(t, tabletest.Increment(hurried, tbl, left), context.DeadlineExceeded)
+
+		time.AfterFunc(20*time.Second, func() { assert.NoError(t, tx.Rollback()) })
+		require.NoError(t, tabletest.Increment(t.Context(), tbl, left))
+		assert.Equal(t, "2", data(t, tbl, left))
+	})
 }
 
 func BenchmarkReadAndCommitTwoItems(b *testing.B) {

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"tidegate/shared/check"
+	"tidegate/shared/config"
+	"tidegate/shared/engine/ledger"
+	"tidegate/shared/store/blob"
+	"tidegate/shared/store/blob/dir"
+	"tidegate/shared/store/table"
+	"tidegate/shared/store/table/sqlite"
+)
+
+// The halves of a state folder. The sandbox's is apart from the real one, so neither's results or limits can reach the
+// other.
+const (
+	liveHalf    = "live"
+	sandboxHalf = "sandbox"
+)
+
+// state is one half of a state folder: the records in state.db, and the texts and results in data/.
+// Opening it makes nothing. Until make is called, one that does not exist has an empty table in memory.
+type state struct {
+	*sqlite.Table
+	root string
+	data blob.Store
+	// used means that something has been stored in it.
+	used  bool
+	notes notes
+}
+
+// notes is what a state folder remembers of the commands that were run on it. It is a record, so it outlives data/.
+type notes struct {
+	// Folder is the name of the latest run's folder.
+	Folder string `json:"folder,omitempty"`
+	// Configured means that there has been a stored configuration.
+	Configured bool `json:"configured,omitempty"`
+}
+
+var notesKey = table.Key{PK: "notes", SK: "notes"}
+
+// lastFolder is the object in which a state folder that has no notes keeps its Folder.
+const lastFolder = "last-folder.txt"
+
+func (s *state) database() string { return filepath.Join(s.root, "state.db") }
+
+// openState refuses a folder that has lost the records of results that were paid for, as a run would buy them again.
+func openState(ctx context.Context, root string) (*state, error) {
+	s := &state{root: root, data: dir.New(filepath.Join(root, "data"))}
+	file := s.database()
+	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+		file = sqlite.Memory
+	}
+	var err error
+	if s.Table, err = sqlite.Open(ctx, file); errors.Is(err, sqlite.ErrDamaged) {
+		return nil, s.wayBack(ctx, "is damaged")
+	} else if err != nil {
+		return nil, fmt.Errorf("opening the state folder: %w", err)
+	}
+	if err := s.load(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *state) load(ctx context.Context) error {
+	empty, err := s.Empty(ctx)
+	if err != nil {
+		return err
+	}
+	if empty && s.holdsPaidResults(ctx) {
+		return s.wayBack(ctx, "is missing or empty")
+	}
+	record, err := table.Read[notes](ctx, s, notesKey)
+	if err != nil {
+		return err
+	}
+	s.notes, s.used = record.Value, !empty || s.holdsConfig(ctx)
+	if s.notes.Folder == "" {
+		name, _ := blob.Read(ctx, s.data, lastFolder) // without it, the folder is asked for
+		s.notes.Folder = string(name)
+	}
+	return nil
+}
+
+func (s *state) holdsConfig(ctx context.Context) bool {
+	_, err := s.data.Stat(ctx, config.Object)
+	return err == nil
+}
+
+func (s *state) holdsPaidResults(ctx context.Context) bool {
+	if filepath.Base(s.root) == sandboxHalf {
+		return false
+	}
+	paid := slices.DeleteFunc(config.Default().Remotes(), func(r check.Remote) bool { return !r.Service().Paid() })
+	for object, err := range s.data.List(ctx, ledger.JobsFolder, "") {
+		if err != nil {
+			return false
+		}
+		// With the records gone, only the form of its id tells whose a reply is. One checker's ids have one length.
+		id := path.Base(path.Dir(object.Key))
+		if ledger.IsReply(object.Key) && slices.ContainsFunc(paid, func(r check.Remote) bool { return len(r.JobID("", "text")) == len(id) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// wayBack is the error for a database that cannot be used.
+func (s *state) wayBack(ctx context.Context, fault string) error {
+	if !s.holdsPaidResults(ctx) {
+		return fmt.Errorf("%s %s. The folder holds no paid result, so delete that file and run again", s.database(), fault)
+	}
+	advice := fmt.Sprintf("%s %s, and without it the results that were paid for cannot be used. Nothing has been sent.\n"+
+		"Put it back from a backup, or move %s aside and start again.\n"+
+		"To start again without paying twice, give run the latest report: --baseline tidegate-report/report.json",
+		s.database(), fault, s.root)
+	if s.holdsConfig(ctx) {
+		advice += fmt.Sprintf("\nPush its configuration again first: it is data/%s in that folder.", config.Object)
+	}
+	return errors.New(advice)
+}
+
+// make has the state folder exist, and notes the folder of documents, if name is not empty.
+func (s *state) make(ctx context.Context, name string) error {
+	if err := os.MkdirAll(filepath.Dir(filepath.Dir(resolve(s.root))), 0o777); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(s.root, 0o700); err != nil {
+		return err
+	}
+	db, err := sqlite.Open(ctx, s.database())
+	if err != nil {
+		return err
+	}
+	err = s.Close()
+	s.Table, s.used = db, true
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.Tidy(ctx), s.note(ctx, name))
+}
+
+// note brings the notes up to date.
+func (s *state) note(ctx context.Context, name string) error {
+	if name != "" {
+		s.notes.Folder = name
+	}
+	s.notes.Configured = s.notes.Configured || s.holdsConfig(ctx)
+	return s.Commit(ctx, table.Set(notesKey, s.notes))
+}
+
+// protect keeps other users out, since the folder holds the documents' text. The folder above is left alone if it holds
+// anything else, as it may with --state.
+func (s *state) protect() error {
+	folders := []string{s.root}
+	entries, _ := os.ReadDir(filepath.Dir(s.root))
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != liveHalf && e.Name() != sandboxHalf }) {
+		folders = append(folders, filepath.Dir(s.root))
+	}
+	for _, folder := range folders {
+		info, err := os.Stat(folder)
+		if err != nil || info.Mode().Perm()&0o077 == 0 {
+			continue
+		}
+		if err := os.Chmod(folder, info.Mode().Perm()&0o700); err != nil {
+			return fmt.Errorf("other users can read the documents' text in the state folder: %w", err)
+		}
+	}
+	return nil
+}
