@@ -89,11 +89,16 @@ func (f folder) documents() blob.Source {
 			return key != f.only && !onTheWay
 		}
 		if strings.HasSuffix(key, "/") {
-			return extract.Ignored(key+"a") || filepath.Join(f.path, key) == f.state || f.scope != nil && f.scope.WantsNoneIn(key)
+			return extract.Ignored(key+"a") || f.inState(key) || f.scope != nil && f.scope.WantsNoneIn(key)
 		}
 		return f.inReport(key)
 	}
 	return documents
+}
+
+// inState reports whether a folder is the state folder or, where that is the documents' folder itself, a half of it.
+func (f folder) inState(key string) bool {
+	return filepath.Join(f.path, key) == f.state || f.path == f.state && (key == liveHalf+"/" || key == sandboxHalf+"/")
 }
 
 // inReport reports whether a file belongs to a report, whichever run wrote it. A user's own report.html has no search

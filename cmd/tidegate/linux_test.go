@@ -28,7 +28,11 @@ func (u *user) runOrdinary(status int, args ...string) string {
 		const nobody = 65534
 		require.NoError(u, os.Chmod(filepath.Dir(u.dir), 0o755))
 		require.NoError(u, filepath.WalkDir(u.dir, func(name string, _ fs.DirEntry, _ error) error { return os.Lchown(name, nobody, nobody) }))
-		p.Path = "/proc/self/exe" // the test's binary lies in a private folder
+		within := filepath.Join(filepath.Dir(u.dir), "tidegate") // the test's binary lies in a private folder
+		if err := os.Link(p.Path, within); err != nil && !os.IsExist(err) {
+			u.Skip("the binary cannot be put where another user can run it")
+		}
+		p.Path = within
 		p.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
 	require.NoError(u, p.Start())

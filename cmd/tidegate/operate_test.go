@@ -44,7 +44,11 @@ func TestPlanAndScanCallNoVendor(t *testing.T) {
 
 	u.run(exitWell, "scan docs")
 	require.Equal(t, 5, ask[operate.Status](u, exitWell, "status").Vendors[0].Queued)
-	require.Equal(t, 4, ask[operate.DocumentStatus](u, exitWell, "status 04.txt").Ahead)
+	var ahead []int
+	for _, key := range []string{"00", "01", "02", "03", "04"} {
+		ahead = append(ahead, ask[operate.DocumentStatus](u, exitWell, "status "+key+".txt").Ahead)
+	}
+	require.ElementsMatch(t, []int{0, 1, 2, 3, 4}, ahead)
 	require.Contains(t, u.run(exitUnable, "status private/pay.txt"), "documents.exclude")
 	require.Zero(t, u.silvertext.Stats().Requests)
 

@@ -118,7 +118,7 @@ func TestLostResultsArePaidForAgainOnlyWhenAsked(t *testing.T) {
 
 	u.halve(dataFolder + "/jobs/*/result-*.json")
 	require.Contains(t, u.run(exitWell, "retry 00.txt"), "paid for again")
-	require.Contains(t, u.run(exitWell, "retry"), "read again: 1")
+	require.Contains(t, u.run(exitWell, "retry"), "read again: 2")
 	u.run(exitWell, "run docs")
 	require.Equal(t, 6, u.silvertext.Stats().Charges)
 }

@@ -148,16 +148,16 @@ func guessCharacters(object blob.Object) int {
 func (p *planner) wouldSend(ctx context.Context, remote check.Remote, pair scan.Pair) (bool, error) {
 	doc, service := pair.Record, remote.Service()
 	link, linked := doc.Links[service.Name]
-	_, queued := p.queued[link.Job]
 	switch {
-	case doc.Version != pair.Object.Version || queued || linked && (link.Job == "" || link.Stamp != remote.Stamp()):
+	case doc.Version != pair.Object.Version || linked && (link.Job == "" || link.Stamp != remote.Stamp()):
 		return true, nil
 	case !linked: // it has no text for this checker, unless it was not read for it
 		on := app.On{Remotes: p.in.Remotes}.Has(service.Name)
 		return !p.in.Describes(doc, pair.Object) || !on && doc.Refusal == "", nil
 	}
 	job, err := p.Ledger.Job(ctx, link.Job)
-	return !job.HoldsSlot() && p.in.Needs(service, job, p.now), err
+	started := job.HoldsSlot() || job.State == check.Parked && !job.Start.Accepted.IsZero()
+	return !started && p.in.Needs(service, job, p.now), err
 }
 
 func (p *planner) conclude(ctx context.Context) (Plan, error) {

@@ -36,7 +36,7 @@ func (f *refresh) readGates(ctx context.Context) (gates, error) {
 		}
 		for _, wait := range state.Obstacles(now) {
 			g.obstacles = append(g.obstacles, wait.String())
-			g.byVendor[service.Name] = append(g.byVendor[service.Name], wait.String())
+			g.byVendor[service.Name] = append(g.byVendor[service.Name], f.completed(wait.String()))
 		}
 	}
 	return g, nil
@@ -80,7 +80,7 @@ func (f *refresh) waitsToBeRead() string {
 func (f *refresh) stops() []string {
 	var stops []string
 	for _, notice := range f.stopped {
-		stops = append(stops, strings.TrimSuffix(notice, "."))
+		stops = append(stops, f.completed(strings.TrimSuffix(notice, ".")))
 	}
-	return append(stops, "the next `tidegate run` goes on with it")
+	return append(stops, f.completed("the next `tidegate run` goes on with it"))
 }

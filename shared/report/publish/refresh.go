@@ -150,14 +150,20 @@ func (f *refresh) explain(e edition, survey silktide.Survey) []string {
 	}
 	var notices []string
 	for _, notice := range all {
-		if f.complete != nil {
-			notice = f.complete(notice)
-		}
+		notice = f.completed(notice)
 		if !slices.Contains(notices, notice) {
 			notices = append(notices, notice)
 		}
 	}
 	return notices
+}
+
+// completed gives the commands that a message suggests their flags, if those are known.
+func (f *refresh) completed(message string) string {
+	if f.complete == nil {
+		return message
+	}
+	return f.complete(message)
 }
 
 // waiting reports whether anything is pending that an obstacle could be holding up.
