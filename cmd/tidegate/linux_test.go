@@ -27,7 +27,12 @@ func (u *user) runOrdinary(status int, args ...string) string {
 	if os.Geteuid() == 0 {
 		const nobody = 65534
 		require.NoError(u, os.Chmod(filepath.Dir(u.dir), 0o755))
-		require.NoError(u, filepath.WalkDir(u.dir, func(name string, _ fs.DirEntry, _ error) error { return os.Lchown(name, nobody, nobody) }))
+		require.NoError(u, filepath.WalkDir(u.dir, func(name string, _ fs.DirEntry, _ error) error {
+			if info, err := os.Lstat(name); err != nil || info.Sys().(*syscall.Stat_t).Uid == nobody {
+				return err // to change it again would change its version
+			}
+			return os.Lchown(name, nobody, nobody)
+		}))
 		within := filepath.Join(filepath.Dir(u.dir), "tidegate") // the test's binary lies in a private folder
 		if err := os.Link(p.Path, within); err != nil && !os.IsExist(err) {
 			u.Skip("the binary cannot be put where another user can run it")
