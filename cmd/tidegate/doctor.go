@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -35,11 +36,6 @@ func (c doctorCommand) Run(ctx context.Context, out *console) error {
 
 	doctor := &operate.Doctor{Installation: in.Installation}
 	var exchanges []operate.Exchange
-	if c.SpendOne && in.broken == nil {
-		if err := beginTrial(ctx, in); err != nil {
-			return err
-		}
-	}
 	if examineConfig(ctx, doctor, in) {
 		if in.stack != nil {
 			examineBucket(ctx, doctor, in)
@@ -47,7 +43,7 @@ func (c doctorCommand) Run(ctx context.Context, out *console) error {
 		}
 		doctor.Vendors(ctx)
 		if c.SpendOne {
-			exchanges = doctor.SpendOne(ctx)
+			exchanges = spendOne(ctx, doctor, in)
 		}
 	}
 
@@ -76,13 +72,20 @@ func (c doctorCommand) Run(ctx context.Context, out *console) error {
 	return err
 }
 
-// beginTrial makes sure that a check that is paid for will be on record. Without a key, none will be.
-func beginTrial(ctx context.Context, in *installation) error {
+// spendOne runs the paid check, once there is a state folder to keep it on record.
+func spendOne(ctx context.Context, doctor *operate.Doctor, in *installation) []operate.Exchange {
 	on, err := in.On(ctx)
-	if err != nil || !on.Has(check.FirstChecker) {
-		return nil // the examination says what is wrong
+	if err == nil && !on.Has(check.FirstChecker) {
+		err = fmt.Errorf("%s is off, so there is nothing to try", check.FirstChecker)
 	}
-	return in.begin(ctx)
+	if err == nil {
+		err = in.begin(ctx)
+	}
+	if err != nil {
+		doctor.Say("one check", operate.Bad, "%v", err)
+		return nil
+	}
+	return doctor.SpendOne(ctx)
 }
 
 // examineConfig reports whether the configuration can be used.

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"tidegate/shared/app"
 	"tidegate/shared/app/stack"
@@ -135,7 +136,7 @@ func (f targetFlags) openFirst(ctx context.Context, folder string) (*installatio
 	}
 	in := &installation{
 		Installation: s.Installation(func(string) string { return "" }, slog.New(slog.DiscardHandler)), // the stack's keys, not this shell's
-		stack:        &s, target: target{Stack: f.Stack, Region: awsConfig.Region, flags: " --stack " + shellWord(f.Stack)},
+		stack:        &s, target: target{Stack: f.Stack, Region: awsConfig.Region, Flags: "--stack " + shellWord(f.Stack)},
 	}
 	f.out.target = in.target
 	in.configure(ctx, f.Config)
@@ -185,7 +186,7 @@ func (f localFlags) install(ctx context.Context, s *state, path string) *install
 	if f.Sandbox {
 		simulate(&in.Installation, filepath.Join(f.root(), "vendor"))
 	}
-	in.target = target{State: resolve(f.state()), Documents: filepath.Join(in.folder.path, in.folder.only), flags: f.flags()}
+	in.target = target{State: resolve(f.state()), Documents: filepath.Join(in.folder.path, in.folder.only), Flags: f.flags()}
 	f.out.target = in.target
 	return in
 }
@@ -201,7 +202,7 @@ func (f localFlags) flags() (flags string) {
 	if f.Sandbox {
 		flags += " --sandbox"
 	}
-	return flags
+	return strings.TrimSpace(flags)
 }
 
 // configure reads the given file or, with none, the stored configuration.

@@ -45,6 +45,8 @@ func TestStateIsMadeOnlyByWhatStoresSomething(t *testing.T) {
 	for _, line := range []string{"plan docs", "doctor", "doctor --sandbox"} {
 		u.run(exitWell, line)
 	}
+	u.write("off.yaml", "silvertext: {enabled: false}")
+	require.Contains(t, u.run(exitUnable, "doctor --spend-one --config off.yaml"), "nothing to try")
 	require.NoDirExists(t, u.path(defaultState))
 	require.NoDirExists(t, u.path(defaultOut))
 

@@ -15,9 +15,8 @@ type target struct {
 	// State is the state folder, and Documents is the folder whose documents are meant.
 	State     string `json:"state,omitempty"`
 	Documents string `json:"documents,omitempty"`
-
-	// flags are those that lead another command to the same place, each after a space.
-	flags string
+	// Flags lead another command to the same place.
+	Flags string `json:"flags,omitempty"`
 }
 
 func (t target) String() string {
@@ -37,14 +36,15 @@ var suggestion = regexp.MustCompile("`tidegate (run|plan|status|doctor|report|sc
 // complete gives each command that a message suggests what it needs to act on the target. Doing it twice adds nothing.
 func (t target) complete(message string) string {
 	return suggestion.ReplaceAllStringFunc(message, func(command string) string {
-		command, flags := strings.TrimSuffix(command, "`"), t.flags
-		if strings.Contains(command, flags) {
-			flags = ""
+		command = strings.TrimSuffix(command, "`")
+		words := []string{command}
+		if !strings.Contains(command, t.Flags) {
+			words = append(words, t.Flags)
 		}
 		if command == "`tidegate run" && t.Documents != "" {
-			flags += " " + shellWord(t.Documents)
+			words = append(words, shellWord(t.Documents))
 		}
-		return command + flags + "`"
+		return strings.Join(words, " ") + "`"
 	})
 }
 

@@ -27,7 +27,7 @@ func TestEveryReplyNamesItsStateFolder(t *testing.T) {
 	}
 	require.Contains(t, u.run(exitUnable, "status none.txt --state kept"), "State folder "+state)
 	for _, line := range []string{"run docs", "plan", "status", "status 00.txt", "doctor"} {
-		require.Equal(t, target{State: state, Documents: resolve(u.path("docs"))}, ask[named](u, exitWell, line+" --state kept").Target)
+		require.Equal(t, target{State: state, Documents: resolve(u.path("docs")), Flags: "--state kept"}, ask[named](u, exitWell, line+" --state kept").Target)
 	}
 }
 
