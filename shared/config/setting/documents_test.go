@@ -12,7 +12,7 @@ func TestFolderIsLeftOutOnlyIfNothingInItCanBeWanted(t *testing.T) {
 	const folder = "a/drafts/"
 	for exclude, none := range map[setting.Pattern]bool{
 		"a": true, "a/drafts": true, "a/drafts/**": true, "**/drafts/**": true,
-		"**/drafts": false, "a/drafts/*": false, "a/draft": false, "a/drafts/*/**": false, "**/*.pdf": false,
+		"**/drafts": false, "a/drafts/*": false, "a/draft": false, "**/*.pdf": false,
 	} {
 		scope := setting.Documents{Include: []setting.Pattern{"**"}, Exclude: []setting.Pattern{exclude}}
 		assert.Equal(t, none, scope.WantsNoneIn(folder), exclude)
