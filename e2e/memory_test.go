@@ -28,10 +28,11 @@ func TestPollFitsItsMemoryWhateverTheReplies(t *testing.T) {
 		reply  string
 		times  int
 		status check.Status
+		least  int // documents with that status. A few refused replies in a row halt the vendor, and the rest wait
 	}{
-		{"the largest that is read", `{"score":1,"findings":[` + strings.Repeat(finding+",", findings-1) + finding + `]}`, 1, check.StatusChecked},
-		{"a gigabyte", strings.Repeat(" ", 1<<20), 1 << 10, check.StatusError},
-		{"a million levels", strings.Repeat("[", 1<<20), 1, check.StatusError},
+		{"the largest that is read", `{"score":1,"findings":[` + strings.Repeat(finding+",", findings-1) + finding + `]}`, 1, check.StatusChecked, documents},
+		{"a gigabyte", strings.Repeat(" ", 1<<20), 1 << 10, check.StatusError, 5},
+		{"a million levels", strings.Repeat("[", 1<<20), 1, check.StatusError, 5},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := deploy(t)
@@ -58,7 +59,7 @@ func TestPollFitsItsMemoryWhateverTheReplies(t *testing.T) {
 			poll, reporter := d.start("Poll"), d.start("Report")
 			poll.fire("PollMinute")
 			reporter.fire("ReportFiveMinutes")
-			require.Equal(t, documents, d.latest().count(c.status))
+			require.GreaterOrEqual(t, d.latest().count(c.status), c.least)
 			for _, w := range []*worker{poll, reporter} {
 				t.Logf("%s peaked at %d MB", w.function, w.peakMB())
 				require.Less(t, w.peakMB(), d.of(w.function).MemorySize*9/10) // the runtime's own process needs some
