@@ -18,7 +18,7 @@ func (abandonCommand) Help() string {
 }
 
 func (c abandonCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.open(ctx, "")
+	in, err := c.open(ctx)
 	if err != nil {
 		return err
 	}

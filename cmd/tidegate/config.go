@@ -76,7 +76,7 @@ func (pullCommand) Help() string {
 }
 
 func (c pullCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.openAnyway(ctx, "")
+	in, err := c.openAnyway(ctx)
 	if err != nil {
 		return err
 	}

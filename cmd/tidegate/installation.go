@@ -37,7 +37,7 @@ type localFlags struct {
 }
 
 // AfterApply is called by the parser.
-func (f *localFlags) AfterApply(out *console) error {
+func (f *localFlags) AfterApply(out *console) error { //nolint:unparam // the parser wants this signature
 	f.out = out
 	return nil
 }
@@ -86,10 +86,10 @@ func (in *installation) begin(ctx context.Context) error {
 	return nil
 }
 
-// open opens an installation that exists, and refuses one whose configuration is broken. For a state folder with no
-// folder given, the documents are those of its latest run.
-func (f targetFlags) open(ctx context.Context, folder string) (*installation, error) {
-	return configured(f.openAnyway(ctx, folder))
+// open opens an installation that exists, and refuses one whose configuration is broken. A state folder's documents
+// are those of its latest run.
+func (f targetFlags) open(ctx context.Context) (*installation, error) {
+	return configured(f.openAnyway(ctx))
 }
 
 // configured refuses an installation whose configuration is broken.
@@ -101,8 +101,8 @@ func configured(in *installation, err error) (*installation, error) {
 }
 
 // openAnyway is open for the commands that are needed most when the configuration is broken.
-func (f targetFlags) openAnyway(ctx context.Context, folder string) (*installation, error) {
-	in, err := f.openFirst(ctx, folder)
+func (f targetFlags) openAnyway(ctx context.Context) (*installation, error) {
+	in, err := f.openFirst(ctx, "")
 	if err != nil || in.state == nil || in.state.used {
 		return in, err
 	}
@@ -114,7 +114,7 @@ func (f targetFlags) openAnyway(ctx context.Context, folder string) (*installati
 	return nil, errors.Join(fmt.Errorf("there is no state in %s, so nothing was done.\n%s", resolve(f.root()), advice), in.Close())
 }
 
-// openFirst is openAnyway for the commands that also work on a first use.
+// openFirst is openAnyway for the commands that also work on a first use, and may be given a folder.
 func (f targetFlags) openFirst(ctx context.Context, folder string) (*installation, error) {
 	if f.Stack == "" {
 		s, err := openState(ctx, f.root())

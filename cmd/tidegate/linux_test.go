@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -141,14 +142,14 @@ func TestFileNameIsNoCommandToARunner(t *testing.T) {
 		u.write("docs/"+name, "The the text of "+name)
 	}
 	u.write("docs/::notice::f.docx", "not an archive")
-	printed := u.run(exitWell, "plan docs") + u.run(exitWell, "plan --json docs") + u.run(exitWell, "scan docs")
+	replies := []string{u.run(exitWell, "plan docs"), u.run(exitWell, "plan --json docs"), u.run(exitWell, "scan docs")}
 	for _, name := range names {
 		for _, command := range []string{"status", "abandon", "retry"} {
-			printed += u.finish(u.start(command, name), exitWell)
+			replies = append(replies, u.finish(u.start(command, name), exitWell))
 		}
-		printed += u.finish(u.start("status", "--json", name), exitWell) + u.finish(u.start("status", name+"?"), exitUnable)
+		replies = append(replies, u.finish(u.start("status", "--json", name), exitWell), u.finish(u.start("status", name+"?"), exitUnable))
 	}
-	printed += u.run(exitProblems, "run docs")
+	printed := strings.Join(replies, "") + u.run(exitProblems, "run docs")
 	require.Contains(t, printed, "done vendor=silvertext document=::warning::a.txt", "progress names documents")
 	require.NotRegexp(t, `(?m)^\s*::|##\[`, printed)
 	require.Equal(t, names[1], ask[operate.DocumentStatus](u, exitWell, "status "+names[1]).Key)

@@ -40,7 +40,7 @@ func (c resumeCommand) Run(ctx context.Context, out *console) error {
 }
 
 func (f vendorFlags) order(ctx context.Context, out *console, do func(context.Context, app.Installation, check.Service) error, done string) error {
-	in, err := f.openAnyway(ctx, "")
+	in, err := f.openAnyway(ctx)
 	if err != nil {
 		return err
 	}

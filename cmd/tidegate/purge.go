@@ -28,7 +28,7 @@ It exits with 1 if some text had to stay, and says why.
 }
 
 func (c purgeCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.open(ctx, "")
+	in, err := c.open(ctx)
 	if err != nil {
 		return err
 	}

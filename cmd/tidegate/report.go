@@ -30,7 +30,7 @@ func (reportCommand) Help() string {
 }
 
 func (c reportCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.openAnyway(ctx, "")
+	in, err := c.openAnyway(ctx)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func (retryCommand) Help() string {
 }
 
 func (c retryCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.open(ctx, "")
+	in, err := c.open(ctx)
 	if err != nil {
 		return err
 	}

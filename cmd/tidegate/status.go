@@ -28,7 +28,7 @@ func (statusCommand) Help() string {
 }
 
 func (c statusCommand) Run(ctx context.Context, out *console) error {
-	in, err := c.open(ctx, "")
+	in, err := c.open(ctx)
 	if err != nil {
 		return err
 	}
