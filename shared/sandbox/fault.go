@@ -38,6 +38,16 @@ func SilktideError(status int, errorType string) *Fault {
 	return silktideError(status, errorType, http.StatusText(status)).asFault()
 }
 
+// LanguageToolError returns a fault in the shape of LanguageTool's errors, which are plain text.
+func LanguageToolError(status int, message string) *Fault {
+	return &Fault{Status: status, Body: languageToolError(status, message).text}
+}
+
+// ProxyError returns a fault in the shape of a proxy's page of HTML.
+func ProxyError(status int) *Fault {
+	return &Fault{Status: status, Header: http.Header{"Content-Type": {"text/html"}}, Body: "<html><h1>" + http.StatusText(status) + "</h1></html>"}
+}
+
 // Applied returns a copy of the fault that strikes after the request has taken effect.
 func (f Fault) Applied() *Fault {
 	f.After = true

@@ -1,4 +1,4 @@
-// Package sandbox simulates Silvertext and Silktide as HTTP handlers that speak the default contracts.
+// Package sandbox simulates Silvertext, Silktide and LanguageTool as HTTP handlers that speak the default contracts.
 //
 // It enforces the vendors' limits with code of its own and keeps a ledger of what it saw, so it can judge the rest of
 // the project. State changes only when it is asked for, by reading the clock: with no goroutine of its own, the sandbox
@@ -6,6 +6,7 @@
 package sandbox
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"maps"
@@ -24,7 +25,7 @@ const Never time.Duration = math.MaxInt64
 
 const maxBody = 64 << 20
 
-// Handler serves both vendors at one address. A request with a bearer key is Silvertext's whatever its path, so that a
+// Handler serves Silvertext and Silktide at one address. A request with a bearer key is Silvertext's whatever its path, so that a
 // mistaken contract gets that vendor's 404 and not the other's 401.
 func Handler(silvertext *Silvertext, silktide *Silktide) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -44,9 +45,21 @@ type reply struct {
 	status     int
 	retryAfter int // seconds; 0 sends no header
 	body       object
+	text       string        // sent as plain text, if there is no body
+	takes      time.Duration // how long the caller waits for it
 }
 
-func (r reply) send(w http.ResponseWriter) {
+func (r reply) send(ctx context.Context, w http.ResponseWriter) {
+	if r.takes > 0 {
+		select {
+		case <-time.After(r.takes):
+		case <-ctx.Done():
+		}
+	}
+	if r.body == nil {
+		http.Error(w, r.text, r.status)
+		return
+	}
 	w.Header().Set("Content-Type", "application/json")
 	if r.retryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(r.retryAfter))
@@ -65,7 +78,7 @@ func (s secret) accepts(key string) bool {
 	return key != "" && (!s.set || key == s.key)
 }
 
-// service is what the two vendors have in common. Its lock also guards the vendor that embeds it.
+// service is what the vendors have in common. Its lock also guards the vendor that embeds it.
 type service struct {
 	mu       sync.Mutex
 	key      secret
@@ -104,7 +117,7 @@ func (s *service) serve(w http.ResponseWriter, r *http.Request, apply func(*http
 
 	fault := s.arrive(r, body)
 	if fault == nil {
-		answer().send(w)
+		answer().send(r.Context(), w)
 		return
 	}
 	if fault.After {

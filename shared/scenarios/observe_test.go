@@ -148,6 +148,9 @@ func (w *world) keptThePromise() {
 	require.Zero(w, stats.RateLimited, "429s from Silvertext")
 	require.Zero(w, w.silktide.Stats().RateLimited, "429s from Silktide")
 	require.LessOrEqual(w, stats.MaxChargesPerText, 1, "charges for one text")
+	if w.languagetool != nil {
+		require.Zero(w, w.languagetool.Stats().RateLimited, "429s from LanguageTool")
+	}
 }
 
 type published struct {

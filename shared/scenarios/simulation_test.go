@@ -114,7 +114,10 @@ silktide:
   retest: true
   poll_every: 1m
   limits: {requests: {count: %d}, in_flight: 3, margin: %[6]v}
-`, s.budget, map[bool]int{true: 1000, false: 2}[s.patient], requests, starts, s.inFlight, margin, reads)
+`, s.budget, s.attempts(), requests, starts, s.inFlight, margin, reads)
+	if d.chance(0.5) {
+		s.addLanguageTool()
+	}
 	w.configure(s.settings)
 	w.setKey(silktide.Key, "silktide-key")
 
@@ -127,6 +130,8 @@ silktide:
 	w.silktide.SetFault(s.vendorFault(sandbox.SilktideError(500, "Internal"), sandbox.SilktideError(503, "ServiceUnavailable")))
 	return s
 }
+
+func (s *storm) attempts() int { return map[bool]int{true: 1000, false: 2}[s.patient] }
 
 func (s *storm) raging() bool { return time.Now().Before(s.ends) }
 
@@ -179,7 +184,7 @@ func (s *storm) change(n int) {
 	case s.chance(0.15):
 		s.present[key] = "A text that several documents share."
 	default:
-		s.present[key] = fmt.Sprintf("Version %d of a text.", n)
+		s.present[key] = fmt.Sprintf("Version %d of a text.", n) + s.moreText()
 	}
 	if content, exists := s.present[key]; exists {
 		s.write(key, content)
@@ -248,6 +253,9 @@ func (s *storm) judge() {
 		require.Equal(s, check.StatusChecked, d.Status, "%s: %s", d.Key, d.Reason)
 		require.Equal(s, 1, s.silvertext.ChargesFor(s.present[d.Key]), d.Key)
 		require.Equal(s, contract.Hash(s.present[d.Key], d.Key), d.Hash, "%s has its present text's result", d.Key)
+		if s.languagetool != nil {
+			require.Equal(s, typosIn(s.present[d.Key]), placesOf(d), "%s has all of LanguageTool's findings, in their places", d.Key)
+		}
 	}
 	for _, site := range r.Websites {
 		require.Equal(s, check.Scores(s.silktide.Scores(site.ID, 0)), site.Scores, "website %d: %s", site.ID, site.Reason)

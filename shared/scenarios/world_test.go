@@ -52,6 +52,7 @@ type world struct {
 	documents, data blob.Store
 	silvertext      *sandbox.Silvertext
 	silktide        *sandbox.Silktide
+	languagetool    *sandbox.LanguageTool // nil until useLanguageTool
 	vendors         http.Handler
 	inspector       func(*process) reader.Inspector
 	// labelled lets the sandbox say that it is one. Otherwise it passes for a real vendor.
