@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"tidegate/shared/config/setting"
 	"tidegate/shared/store/blob"
@@ -57,6 +58,14 @@ func mark(ctx context.Context, data blob.Store) error {
 	return blob.Write(ctx, data, marker, []byte("There has been a "+Object+", so Tidegate stops if it is missing.\n"))
 }
 
+// lastParsed spares a warm function from parsing the same file at every invocation.
+var lastParsed atomic.Pointer[parsed]
+
+type parsed struct {
+	file   []byte
+	config Config
+}
+
 func load(ctx context.Context, data blob.Source) (_ Config, stored bool, _ error) {
 	file, err := blob.Read(ctx, data, Object)
 	if errors.Is(err, blob.ErrNotFound) {
@@ -69,10 +78,14 @@ func load(ctx context.Context, data blob.Source) (_ Config, stored bool, _ error
 	if err != nil {
 		return Config{}, false, fmt.Errorf("reading the configuration: %w", err)
 	}
+	if last := lastParsed.Load(); last != nil && bytes.Equal(last.file, file) {
+		return last.config, true, nil
+	}
 	c, err := Parse(bytes.NewReader(file))
 	if err != nil {
 		return Config{}, true, fmt.Errorf("%w: it is not valid: %w", ErrBroken, err)
 	}
+	lastParsed.Store(&parsed{file, c})
 	return c, true, nil
 }
 

@@ -68,12 +68,15 @@ type storm struct {
 	*dice
 	ends time.Time
 	// shared means that another client takes slots, and patient that no job is ever parked. A parked job gives up a
-	// slot that the vendor may still count, so only a storm that is patient and not shared may draw no 409.
+	// slot that the vendor may still count, so only a storm that is patient, not shared and not unruly may draw no 409.
 	shared, patient bool
-	inFlight        int
-	budget          int
-	settings        string
-	present         map[string]string // the documents' texts, once the storm is over
+	// unruly means that Silvertext has faults that a person must clear up after.
+	unruly      bool
+	withdrawals withdrawals
+	inFlight    int
+	budget      int
+	settings    string
+	present     map[string]string // the documents' texts, once the storm is over
 }
 
 const (
@@ -88,6 +91,7 @@ func newStorm(w *world, seed int) *storm {
 	s := &storm{
 		world: w, dice: d, ends: time.Now().Add(stormLength), present: map[string]string{},
 		shared: d.chance(0.3), patient: d.chance(0.6), inFlight: 2 + d.below(4), budget: 15 + d.below(100),
+		unruly: d.chance(0.4), withdrawals: withdrawals{holders: map[string]int{}, gone: map[string]time.Time{}, claimed: map[string]bool{}},
 	}
 	// The limits are tight, so that every one of them binds within minutes.
 	requests, starts, reads := 12+d.below(40), 8+d.below(20), 2+d.below(3)
@@ -100,6 +104,7 @@ func newStorm(w *world, seed int) *storm {
 		Requests: sandbox.Limit{Count: requests}, Starts: sandbox.Limit{Count: starts, Per: 4 * time.Minute},
 		InFlight: s.inFlight, FixedWindows: d.chance(0.3),
 		Duration: func(string) time.Duration { return d.between(time.Second, longest) },
+		Fails:    func(text string) bool { return strings.Contains(text, dud) },
 	}, sandbox.SilktideOptions{
 		Requests: sandbox.Limit{Count: reads}, Websites: sites,
 		TestDuration: func(int) time.Duration { return d.between(time.Minute, 5*time.Minute) },
@@ -125,8 +130,11 @@ silktide:
 	w.skew = func() time.Duration { return d.between(-margin*4/10, margin*4/10) }
 	w.latency.vendor = func() time.Duration { return d.between(20*time.Millisecond, margin*38/100) }
 	rate := d.float() * 0.02
-	w.setFault(func(_ *process, o op) fate { return s.storageFault(o, rate) })
-	w.silvertext.SetFault(s.vendorFault(sandbox.SilvertextError(500, "internal"), sandbox.SilvertextError(429, "rate_limited")))
+	w.setFault(func(_ *process, o op) fate {
+		s.withdrawals.watch(o)
+		return s.storageFault(o, rate)
+	})
+	w.silvertext.SetFault(s.misbehave(s.vendorFault(sandbox.SilvertextError(500, "internal"), sandbox.SilvertextError(429, "rate_limited"))))
 	w.silktide.SetFault(s.vendorFault(sandbox.SilktideError(500, "Internal"), sandbox.SilktideError(503, "ServiceUnavailable")))
 	return s
 }
@@ -177,6 +185,7 @@ func (s *storm) unreliable() []time.Duration {
 // change writes or deletes a document. Its event may be late, repeated, or lost and left to the scan.
 func (s *storm) change(n int) {
 	key := fmt.Sprintf("%02d.txt", s.below(30))
+	old := s.present[key]
 	switch {
 	case s.chance(0.1):
 		require.NoError(s, s.documents.Delete(s.ctx, key))
@@ -184,8 +193,9 @@ func (s *storm) change(n int) {
 	case s.chance(0.15):
 		s.present[key] = "A text that several documents share."
 	default:
-		s.present[key] = fmt.Sprintf("Version %d of a text.", n) + s.moreText()
+		s.present[key] = fmt.Sprintf("Version %d of a text.", n) + s.spoiler() + s.moreText()
 	}
+	s.locked(func() { s.withdrawals.replace(old, s.present[key]) })
 	if content, exists := s.present[key]; exists {
 		s.write(key, content)
 	}
@@ -215,12 +225,18 @@ func (s *storm) run() {
 
 	// In the calm, with money to spend, a scan finds whatever had no event.
 	s.configure(strings.Replace(s.settings, fmt.Sprint("daily_budget: ", s.budget), "daily_budget: 1000", 1))
+	if s.unruly {
+		s.clearUp()
+	}
 	s.until(time.Hour, "the first scan has ended", func() bool { return s.scans().Next == "" && !s.scans().Current.Walking() && s.idle() })
 	tested := s.silktide.Stats().TestsStarted
 	for id := range websites {
 		require.LessOrEqual(s, tested[id+1], 1, "tests of website %d in one round", id+1)
 	}
 	s.requestScan(time.Hour)
+	if s.unruly {
+		s.clearUp()
+	}
 	s.until(2*time.Hour, "no work is left and no slot is held", s.idle)
 	time.Sleep(6 * time.Minute) // for the last events to be delivered again, and any dead refresh's lease to lapse
 	s.until(time.Hour, "no work is left and no slot is held", s.idle)
@@ -230,7 +246,10 @@ func (s *storm) run() {
 func (s *storm) judge() {
 	s.keptThePromise()
 	stats := s.silvertext.Stats()
-	if s.patient && !s.shared {
+	s.locked(func() {
+		require.Empty(s, s.withdrawals.late, "jobs that were first claimed after their text was withdrawn")
+	})
+	if s.patient && !s.shared && !s.unruly {
 		require.Zero(s, stats.Conflicts, "409s")
 	}
 	today, _ := s.gate(silvertext.Name).Spending(time.Now())
@@ -242,17 +261,16 @@ func (s *storm) judge() {
 		return len(r.Websites) == websites && !slices.ContainsFunc(r.Documents, func(d report.Document) bool { return d.Status == check.StatusPending })
 	})
 	require.Len(s, r.Documents, len(s.present))
-	contract := s.operator().Config.Silvertext.Contract.Start
 	for _, d := range r.Documents {
 		require.Contains(s, s.present, d.Key)
 		// The storm can make a job fail again and again while others pass, or kill one document's reading three
 		// times. Such a document has ended, with its reason.
-		if d.Status == check.StatusError && !s.patient || s.document(d.Key).Refusal == check.Fatal {
+		if d.Status == check.StatusError && (!s.patient || strings.Contains(s.present[d.Key], dud)) || s.document(d.Key).Refusal == check.Fatal {
 			continue
 		}
 		require.Equal(s, check.StatusChecked, d.Status, "%s: %s", d.Key, d.Reason)
 		require.Equal(s, 1, s.silvertext.ChargesFor(s.present[d.Key]), d.Key)
-		require.Equal(s, contract.Hash(s.present[d.Key], d.Key), d.Hash, "%s has its present text's result", d.Key)
+		require.Equal(s, assumed.Start.Hash(s.present[d.Key], d.Key), d.Hash, "%s has its present text's result", d.Key)
 		if s.languagetool != nil {
 			require.Equal(s, typosIn(s.present[d.Key]), placesOf(d), "%s has all of LanguageTool's findings, in their places", d.Key)
 		}
