@@ -181,8 +181,8 @@ func TestOnlySnapshotsExpire(t *testing.T) {
 	rules := expand(t, "tg", "SnapshotRetentionDays=90").of("DataBucket").LifecycleConfiguration.Rules
 	require.Len(t, rules, 1)
 	require.Equal(t, 90, rules[0].ExpirationInDays)
-	require.True(t, strings.HasPrefix(publish.ReportsFolder+time.Now().Format(time.DateOnly), rules[0].Prefix))
-	require.False(t, strings.HasPrefix(publish.LatestFolder, rules[0].Prefix))
+	require.Regexp(t, "^"+rules[0].Prefix, publish.ReportsFolder+time.Now().Format(time.DateOnly))
+	require.NotRegexp(t, "^"+rules[0].Prefix, publish.LatestFolder)
 }
 
 func TestTrackedSettingsHoldNoParameters(t *testing.T) {
