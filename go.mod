@@ -25,6 +25,7 @@ require (
 	github.com/johannesboyne/gofakes3 v1.4.0
 	github.com/klippa-app/go-pdfium v1.21.5
 	github.com/pdfcpu/pdfcpu v0.16.4
+	github.com/rivo/uniseg v0.4.7
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/stretchr/testify v1.12.1
 	github.com/tetratelabs/wazero v1.12.0

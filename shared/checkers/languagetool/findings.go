@@ -2,19 +2,15 @@ package languagetool
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tidegate/shared/check"
 	"tidegate/shared/engine/contract"
 )
-
-// eitherEnglish allows British and American spelling. LanguageTool checks no spelling without a variant, so it is asked
-// for American, and what it marks as British is dropped.
-const eitherEnglish = "en"
 
 const mostSuggestions = 5
 
@@ -23,6 +19,10 @@ type reply struct {
 	Warnings struct {
 		Incomplete bool `json:"incompleteResults"`
 	} `json:"warnings"`
+	// Language is the one that the text was checked in.
+	Language struct {
+		Code string `json:"code"`
+	} `json:"language"`
 	Matches []match `json:"matches"`
 }
 
@@ -41,6 +41,18 @@ type match struct {
 			ID string `json:"id"`
 		} `json:"category"`
 	} `json:"rule"`
+}
+
+// isTypo reports whether a match comes from the speller, or from a rule of its kind.
+func (m match) isTypo() bool {
+	return m.Rule.IssueType == "misspelling" && m.Rule.Category.ID == "TYPOS"
+}
+
+func (m match) suggestions() (best []string) {
+	for _, replacement := range m.Replacements[:min(len(m.Replacements), mostSuggestions)] {
+		best = append(best, replacement.Value)
+	}
+	return best
 }
 
 func decode(body []byte) (reply, error) {
@@ -62,10 +74,7 @@ type stored struct {
 func (c Checker) piece(r reply, part string, from int) ([]byte, error) {
 	at, findings := offsets(part), []stored{}
 	for _, m := range r.Matches {
-		f := check.Finding{Rule: m.Rule.ID, Message: m.Message, Severity: severity(m)}
-		for _, replacement := range m.Replacements[:min(len(m.Replacements), mostSuggestions)] {
-			f.Suggestions = append(f.Suggestions, replacement.Value)
-		}
+		f := check.Finding{Rule: m.Rule.ID, Message: m.Message, Suggestions: m.suggestions()}
 		if m.Offset >= 0 && m.Length >= 0 && m.Length < len(at)-m.Offset { // otherwise it has no place
 			span := check.Span{Start: at[m.Offset], End: at[m.Offset+m.Length]}
 			if check.TouchesOmission(part, span) {
@@ -74,21 +83,30 @@ func (c Checker) piece(r reply, part string, from int) ([]byte, error) {
 			f.Text, f.Excerpt = part[span.Start:span.End], check.Excerpt(part, span)
 			f.Span = check.Span{Start: from + span.Start, End: from + span.End}
 		}
-		if c.language != eitherEnglish || !strings.Contains(m.Message, "is British English") {
+		if !c.allows(r, m, f.Text) {
+			f.Severity = severity(m, f.Text)
 			findings = append(findings, stored{f, m.Rule.Category.ID})
 		}
 	}
 	return json.Marshal(findings)
 }
 
-// severities goes by the kind of fault that a rule finds. Any other kind, such as grammar, is a warning.
-var severities = map[string]string{
-	"misspelling": check.SeverityError,
-	"style":       check.SeverityNotice, "register": check.SeverityNotice, "locale-violation": check.SeverityNotice,
-	"whitespace": check.SeverityNotice, "typographical": check.SeverityNotice,
-}
+// advice holds the kinds of rule that are about taste, or about commas and spacing. Most that are uncategorized ask for
+// a comma that a writer may leave out.
+var advice = []string{"style", "register", "locale-violation", "whitespace", "typographical", "uncategorized"}
 
-func severity(m match) string { return cmp.Or(severities[m.Rule.IssueType], check.SeverityWarning) }
+// severity goes by how likely a match is to be a fault. The speller flags every word that it does not know, and one
+// with a capital is most often a name, or with more an abbreviation or a product.
+func severity(m match, flagged string) string {
+	lastCapital := strings.LastIndexFunc(flagged, unicode.IsUpper)
+	switch {
+	case m.isTypo() && lastCapital < 0:
+		return check.SeverityError
+	case m.isTypo() && lastCapital > 0, slices.Contains(advice, m.Rule.IssueType):
+		return check.SeverityNotice
+	}
+	return check.SeverityWarning
+}
 
 // Read implements check.Remote. Rules are switched off here, so that doing so sends nothing again.
 func (c Checker) Read(pieces []byte) (check.Result, error) {

@@ -40,10 +40,10 @@ type progress struct {
 	From int `json:"from,omitempty"`
 	// Last means that the part on its way ends the text.
 	Last bool `json:"last,omitempty"`
-	// Least is the size of the next part, if that has had to wait for room.
-	Least int `json:"least,omitempty"`
 	// Most bounds the parts, once the server has found one too large.
 	Most int `json:"most,omitempty"`
+	// Language is what the server took the first part for, under auto. A short last part could pass for another.
+	Language string `json:"language,omitempty"`
 }
 
 // Service implements check.Provider.
@@ -64,7 +64,7 @@ func (Checker) Sign(r check.Request, keys check.Keys) check.Request {
 }
 
 // Classify implements check.Provider. The server's errors are plain text, and never say how long to wait.
-func (c Checker) Classify(_ check.Call, o check.Outcome) check.Outcome {
+func (c Checker) Classify(call check.Call, o check.Outcome) check.Outcome {
 	message, own := bytes.CutPrefix(bytes.TrimSpace(o.Body), []byte("Error:"))
 	if own && o.Status >= http.StatusBadRequest {
 		o.Reason = fmt.Sprintf("HTTP %d: %s", o.Status, check.Line(string(bytes.TrimSpace(message)), 300))
@@ -73,14 +73,18 @@ func (c Checker) Classify(_ check.Call, o check.Outcome) check.Outcome {
 		return own && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(o.Reason), word) })
 	}
 	switch {
-	case o.Status == http.StatusRequestEntityTooLarge || o.Answer == check.Oversized:
+	case o.Status == http.StatusRequestEntityTooLarge, o.Answer == check.Oversized, says("took longer") && call.Size > smallestPart:
 		o.Answer, o.Status = check.OK, http.StatusRequestEntityTooLarge // Accept tries a smaller part
 	case o.Status == http.StatusTooManyRequests, o.Status == http.StatusServiceUnavailable, o.Status == http.StatusForbidden && says("limit"):
 		// A refused request counts too, so only a whole window's silence is sure to make room.
 		limits := c.settings.Limits
 		o.Answer = check.Throttled
 		o.Wait = cmp.Or(o.Wait, max(limits.Requests.Per.Duration, limits.Characters.Per.Duration)+limits.Margin.Duration)
-	case o.Status == http.StatusBadRequest && says("language code", "unknown language", "not a language", "unsupported language"):
+	case says("too many errors"): // the text seems to be in another language, which says nothing of the other texts
+		o.Answer = check.Rejected
+	case o.Status == http.StatusBadRequest && says("'/v2/'"):
+		o.Answer = check.NoRoute
+	case o.Status == http.StatusBadRequest && says("language code"):
 		o.Answer, o.Reason = check.Misfit, fmt.Sprintf("language (%q) is not one that the server knows (%s)", c.language, o.Reason)
 	case o.Status == http.StatusBadRequest && says("apikey", "username"):
 		o.Answer = check.Unauthorized
@@ -99,18 +103,31 @@ func (c Checker) JobID(_, text string) string {
 // Stamp implements check.Remote.
 func (c Checker) Stamp() string { return c.language }
 
-// Next implements check.Remote. A part is not worth a request until the window has a request's fair share of room.
+// Next implements check.Remote.
 func (c Checker) Next(task check.Task) check.Call {
-	limits := c.settings.Limits
-	share := limits.Characters.Count / limits.Requests.Count / 2
-	p := check.ReadProgress[progress](task.Progress)
-	return c.call(min(cmp.Or(p.Least, max(share, 1)), c.largest(p)))
+	return c.call(c.least(check.ReadProgress[progress](task.Progress)))
+}
+
+// least is the room in the window that a part waits for. Less would use up the requests before the characters, or cut
+// an ordinary paragraph in two.
+func (c Checker) least(p progress) int {
+	const paragraph = 1000
+	characters, requests := c.settings.Limits.Characters.Count, c.settings.Limits.Requests.Count
+	return min(max(characters/requests/2, paragraph), characters/4, c.largest(p))
+}
+
+func (c Checker) largest(p progress) int {
+	most := c.settings.Limits.MaxText
+	return min(most, cmp.Or(p.Most, most))
 }
 
 func (c Checker) call(size int) check.Call {
+	// LanguageTool's own documentation gives its address with /v2, and with the whole path.
 	path := checkPath
-	if strings.HasSuffix(c.service.Address(), "/v2") { // as LanguageTool's own documentation gives the address
-		path = strings.TrimPrefix(path, "/v2")
+	for _, given := range []string{"/v2", checkPath} {
+		if strings.HasSuffix(c.service.Address(), given) {
+			path = strings.TrimPrefix(checkPath, given)
+		}
 	}
 	return check.Call{
 		Route: "text", Setting: "base_url", Template: checkPath, Credential: Key, Window: check.OnlyWindow, Pause: check.OnlyWindow,
@@ -118,34 +135,21 @@ func (c Checker) call(size int) check.Call {
 	}
 }
 
-func (c Checker) largest(p progress) int {
-	limits := c.settings.Limits
-	return min(limits.MaxText, limits.Characters.Count, cmp.Or(p.Most, limits.MaxText))
-}
-
 // Compose implements check.Remote. It fills the room that the window has, since parts of one fixed size would leave
 // some of it unused.
 func (c Checker) Compose(task check.Task, text string, room int) (check.Request, check.Progress, error) {
 	p := check.ReadProgress[progress](task.Progress)
 	rest := text[min(p.From, len(text)):]
-	part := cut(rest, room, c.largest(p))
-	p.Last, p.Least = len(part) == len(rest), 0
-	r := c.request(part)
-	if r.Size > room {
-		p.Least = r.Size
-	}
-	return r, check.ProgressOf(p), nil
+	part := cut(rest, min(max(room, c.least(p)), c.largest(p)))
+	p.Last = len(part) == len(rest)
+	return c.request(part, p), check.ProgressOf(p), nil
 }
 
-func (c Checker) request(text string) check.Request {
-	language := c.language
-	if language == eitherEnglish {
-		language = "en-US"
-	}
+func (c Checker) request(text string, p progress) check.Request {
 	return check.Request{
 		Call:   c.call(units(text)),
 		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
-		Body:   []byte(url.Values{"language": {language}, "text": {text}}.Encode()),
+		Body:   []byte(url.Values{"language": {c.asked(p)}, "text": {text}}.Encode()),
 	}
 }
 
@@ -153,7 +157,7 @@ func (c Checker) request(text string) check.Request {
 func (c Checker) Accept(task check.Task, r check.Request, o check.Outcome) (check.Step, error) {
 	p := check.ReadProgress[progress](task.Progress)
 	if o.Status == http.StatusRequestEntityTooLarge {
-		return halve(p, r.Size, "the server finds even a short part of it too large"), nil
+		return halve(p, r.Size, "the server finds even a short part of it too much ("+o.Reason+")"), nil
 	}
 	answer, err := decode(o.Body)
 	if err != nil {
@@ -164,10 +168,14 @@ func (c Checker) Accept(task check.Task, r check.Request, o check.Outcome) (chec
 	}
 	form, err := url.ParseQuery(string(r.Body))
 	if err != nil {
-		return check.Step{}, err
+		return check.Step{}, fmt.Errorf("reading back the part that was sent: %w", err)
 	}
-	part := form.Get("text")
-	step := check.Step{Next: check.More, Progress: check.ProgressOf(progress{From: p.From + len(part), Most: p.Most})}
+	part, next := form.Get("text"), p
+	next.From += len(part)
+	if c.language == auto {
+		next.Language = answer.Language.Code
+	}
+	step := check.Step{Next: check.More, Progress: check.ProgressOf(next)}
 	if p.Last {
 		step.Next = check.Complete
 	}
@@ -179,14 +187,17 @@ func halve(p progress, size int, reason string) check.Step {
 	if size <= smallestPart {
 		return check.Step{Next: check.Failed, Reason: reason}
 	}
-	return check.Step{Next: check.More, Progress: check.ProgressOf(progress{From: p.From, Most: max(size/2, smallestPart)})}
+	p.Most = max(size/2, smallestPart)
+	return check.Step{Next: check.More, Progress: check.ProgressOf(p)}
 }
 
 // ReadStamp implements check.Remote.
 func (c Checker) ReadStamp() string { return setting.Fingerprint(c.settings.DisabledRules) }
 
 // Probe implements check.Remote. A check is free, and tries the language and the key too.
-func (c Checker) Probe() check.Request { return c.request("This short text tests the connection.") }
+func (c Checker) Probe() check.Request {
+	return c.request("This short text tests the connection.", progress{})
+}
 
 // Diagnose implements check.Remote.
 func (c Checker) Diagnose(o check.Outcome) (string, error) {
@@ -194,5 +205,5 @@ func (c Checker) Diagnose(o check.Outcome) (string, error) {
 		return "", errors.New(o.Reason)
 	}
 	_, err := decode(o.Body)
-	return fmt.Sprintf("the server checks a text with language %q", c.language), err
+	return fmt.Sprintf("the server checks a text with language %q", c.asked(progress{})), err
 }
