@@ -33,30 +33,41 @@ func (c sandboxCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	silvertext := sandbox.NewSilvertext(sandbox.SilvertextOptions{})
-	server := &http.Server{Handler: sandbox.Handler(silvertext, sandbox.NewSilktide(sandbox.SilktideOptions{})), ReadHeaderTimeout: time.Minute}
-	out.say("Simulated Silvertext and Silktide are at http://%s until Ctrl-C. In tidegate.yaml:", listener.Addr())
+	grammar := sandbox.NewLanguageTool(sandbox.LanguageToolOptions{})
+	vendors := grammar.Beside(sandbox.Handler(silvertext, sandbox.NewSilktide(sandbox.SilktideOptions{})))
+	server := &http.Server{Handler: vendors, ReadHeaderTimeout: time.Minute}
+	out.say("Simulated Silvertext, Silktide and LanguageTool are at http://%s until Ctrl-C. In tidegate.yaml:", listener.Addr())
 	out.say("  silvertext: {base_url: \"http://%s\"}", listener.Addr())
 	out.say("  silktide: {base_url: \"http://%s\"}", listener.Addr())
+	out.say("  languagetool: {base_url: \"http://%s\"}", listener.Addr())
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	stats := silvertext.Stats()
 	out.say("Simulated Silvertext: %d requests, %d checks charged, %d 429s, %d 409s.", stats.Requests, stats.Charges, stats.RateLimited, stats.Conflicts)
+	out.say("Simulated LanguageTool: %d requests, %d 429s.", grammar.Stats().Requests, grammar.Stats().RateLimited)
 	return nil
 }
+
+const sandboxAddress = "http://sandbox.invalid"
 
 // simulate turns an installation to vendors inside this process, which keep their checks in dir and enforce the
 // configured limits. The user's configuration stands, except for what describes the real vendors and their pace.
 func simulate(env *app.Installation, dir string) {
 	text, tide, defaults := &env.Config.Silvertext, &env.Config.Silktide, config.Default()
-	text.BaseURL, text.Contract = "http://sandbox.invalid", defaults.Silvertext.Contract
-	tide.BaseURL, tide.Contract = "http://sandbox.invalid", defaults.Silktide.Contract
+	text.BaseURL, text.Contract = sandboxAddress, defaults.Silvertext.Contract
+	tide.BaseURL, tide.Contract = sandboxAddress, defaults.Silktide.Contract
+	tool := &env.Config.LanguageTool
+	if tool.BaseURL != "" { // which is what turns it on
+		tool.BaseURL = sandboxAddress
+	}
 	for _, wait := range []*setting.Duration{&text.PollEvery, &tide.PollEvery, &tide.CDNDelay, &tide.Settle} {
 		wait.Duration = min(wait.Duration, time.Second)
 	}
-	text.RequestTimeout.Duration = min(text.RequestTimeout.Duration, 2*time.Second)
-	tide.RequestTimeout.Duration = min(tide.RequestTimeout.Duration, 2*time.Second)
+	for _, timeout := range []*setting.Duration{&text.RequestTimeout, &tide.RequestTimeout, &tool.RequestTimeout} {
+		timeout.Duration = min(timeout.Duration, 2*time.Second)
+	}
 
 	var sites []sandbox.Website
 	for _, w := range tide.Websites {
@@ -72,5 +83,8 @@ func simulate(env *app.Installation, dir string) {
 		Dir: dir, Requests: limit(text.Limits.Requests), Starts: limit(text.Limits.Starts), InFlight: text.Limits.InFlight,
 	})
 	silktide := sandbox.NewSilktide(sandbox.SilktideOptions{Websites: sites, Requests: limit(tide.Limits.Requests)})
-	env.Transport = sandbox.Transport(sandbox.Handler(silvertext, silktide), 0)
+	grammar := sandbox.NewLanguageTool(sandbox.LanguageToolOptions{
+		Requests: limit(tool.Limits.Requests), Characters: limit(tool.Limits.Characters), MaxText: tool.Limits.MaxText,
+	})
+	env.Transport = sandbox.Transport(grammar.Beside(sandbox.Handler(silvertext, silktide)), 0)
 }
