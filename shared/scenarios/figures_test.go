@@ -21,6 +21,7 @@ func TestFigures(t *testing.T) {
 	}
 	t.Run("throughput", printThroughput)
 	t.Run("local", printLocal)
+	t.Run("languagetool", printCharacterShares)
 	t.Run("websites", func(t *testing.T) {
 		simulate(t, func(w *world) { fmt.Printf("\n1,000 score reads: %.1f a second, of 15\n", w.scoreRate(1000)) })
 	})
