@@ -48,7 +48,6 @@ func TestTableCallsDoNotGrowWithTheBacklog(t *testing.T) {
 	require.InEpsilon(t, small.scanned, large.scanned, 0.1)
 	require.InEpsilon(t, small.checked, large.checked, 0.1)
 	require.LessOrEqual(t, large.checked, 20.0, "table calls for one check")
-	t.Log(small, large)
 	require.Equal(t, small.waitingTick, large.waitingTick)
 }
 
@@ -79,7 +78,7 @@ var prices = []price{
 		return u.of("submit seconds")*1.5 + u.of("poll seconds")/8 + u.of("report seconds")/2
 	}},
 	{"Lambda requests", 0.2, 1e6, sum("invocations")},
-	{"KMS requests, for keys", 3, 20_000, sum("ssm.get")},
+	{"KMS requests, for keys", 3, 20_000, sum("kms.decrypt")},
 	{"S3 events on EventBridge", 1, 0, sum("events")},
 	{"Log lines of 300 bytes", 0.15, 5e9 / 300, sum("log-lines")},
 }
@@ -88,6 +87,17 @@ func printCost(t *testing.T) {
 	const documents = 10_000
 	var idle usage
 	var columns []usage
+	simulate(t, func(w *world) {
+		w.setKey(silvertext.Key, "")
+		w.start()
+		w.every(5*time.Minute, punctual, w.refresh)
+		keys := names("", documents)
+		w.put(keys...)
+		require.NoError(w, w.deliver(keys...))
+		w.meter.count("s3", "events", documents)
+		time.Sleep(30 * time.Minute)
+		columns = append(columns, w.meter.reset())
+	})
 	for _, l := range workloads[:2] {
 		simulate(t, func(w *world) {
 			d := newDice(1)
@@ -115,8 +125,8 @@ func printCost(t *testing.T) {
 	}
 
 	columns = append([]usage{idle}, columns...)
-	fmt.Print("\n| | $ a million | An idle month | 10,000 checks of 60 to 120 s | 10,000 checks of 5 to 20 s |\n|---|---|---|---|---|\n")
-	var list, beyond [3]float64
+	fmt.Print("\n| | $ a million | An idle month | 10,000 documents, built-in checkers alone | 10,000 checks of 60 to 120 s | 10,000 checks of 5 to 20 s |\n|---|---|---|---|---|---|\n")
+	var list, beyond [4]float64
 	for _, p := range prices {
 		fmt.Printf("| %s | %g ", p.name, p.dollars)
 		for i, u := range columns {
@@ -127,6 +137,6 @@ func printCost(t *testing.T) {
 		}
 		fmt.Println("|")
 	}
-	fmt.Printf("| **At list prices** | | $%.2f | $%.2f | $%.2f |\n", list[0], list[1], list[2])
-	fmt.Printf("| **Beyond the free tier** | | $%.2f | $%.2f | $%.2f |\n", beyond[0], beyond[1], beyond[2])
+	fmt.Printf("| **At list prices** | | $%.2f | $%.2f | $%.2f | $%.2f |\n", list[0], list[1], list[2], list[3])
+	fmt.Printf("| **Beyond the free tier** | | $%.2f | $%.2f | $%.2f | $%.2f |\n", beyond[0], beyond[1], beyond[2], beyond[3])
 }

@@ -185,8 +185,11 @@ type vault struct{ *world }
 func (v vault) Name(c check.Credential) string { return "the parameter " + string(c) }
 
 func (v vault) Fetch(_ context.Context, c check.Credential) (keys.Key, error) {
-	v.meter.count("keys", "ssm.get", 1)
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	v.meter.count("keys", "ssm.get", 1)
+	if v.keys[c].Value != "" {
+		v.meter.count("keys", "kms.decrypt", 1)
+	}
 	return v.keys[c], nil
 }
