@@ -15,5 +15,8 @@ thresholds:
   - {match: "policies/**", score: score, min: 60, max_new_findings: 0}
   - {website: all, score: overall, min: 50}
 
-ignore:
-  - {rule: spelling, excerpt: Harbourside}
+owners:
+  - {name: Policy team, match: policies/}
+  - {name: Web team, match: public/}
+
+words: [Harbourside]
