@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 
 	"tidegate/shared/app"
 	"tidegate/shared/check"
@@ -50,7 +51,7 @@ func survey(ctx context.Context, i app.Installation, visit func(key string, foun
 
 // loss is what a document points to that is not there.
 type loss struct {
-	// reading means that reading the document again gives it back: an inspection, or a text.
+	// reading means that reading the document again gives it back: an inspection, a text, or a place in the queue.
 	reading bool
 	// free and paid are the jobs whose results are lost.
 	free, paid []check.Job
@@ -100,6 +101,8 @@ func (s stock) lossOf(ctx context.Context, i app.Installation, doc check.Documen
 		case err != nil:
 			return found, err
 		case job.State == "" || job.State == check.Errored && s.lacks(ctx, i, ledger.TextObject(job.ID)):
+			found.reading = true
+		case job.Active() && !slices.Contains(job.Sources, i.Ledger.Source): // another folder has queued it again, for itself
 			found.reading = true
 		case job.State != check.Done || !s.lacks(ctx, i, job.Result.Object):
 		case service.Paid():
