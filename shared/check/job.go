@@ -23,7 +23,7 @@ const (
 )
 
 // Lane is a part of a vendor's queue. Lanes are served in the order of their names, and within one, jobs go by due
-// time. Whatever blocks the first job of a lane blocks the rest.
+// time. Whatever blocks the first job of a lane blocks the rest, except in ResumedLane.
 type Lane string
 
 // The lanes of checks.

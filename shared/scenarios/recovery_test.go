@@ -65,7 +65,7 @@ func TestStatusRouteThatHasNeverWorkedDoesNotBuyTheBacklog(t *testing.T) {
 		alarm        metrics.Name
 	}{
 		"a refusal that names the id": {400, 5, metrics.Halted},
-		"a server error":              {500, 7, metrics.Stalled}, // it takes three parkings to tell
+		"a server error":              {500, 9, metrics.Stalled}, // it takes three parkings to tell, and two probes
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(w *world) {

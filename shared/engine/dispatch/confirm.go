@@ -60,7 +60,7 @@ func (c checks) unchanged(ctx context.Context, doc check.Document) (bool, error)
 	}
 	object, err := c.Documents.Stat(ctx, doc.Key)
 	switch {
-	case errors.Is(err, blob.ErrNotFound):
+	case errors.Is(err, blob.ErrNotFound), errors.Is(err, blob.ErrDenied) && !c.Unattended:
 		return false, nil
 	case errors.Is(err, blob.ErrDenied): // a bucket's policy may admit only the function that reads documents
 		c.Log.Warn("a document's text is sent as it was read, since its object cannot be looked at", "document", doc.Key, "error", err)

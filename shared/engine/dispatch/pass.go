@@ -106,7 +106,8 @@ func (l *Loop) candidates(ctx context.Context, state *gate.State, skip func(stri
 	return all, nil
 }
 
-// entries returns one job from each lane: the first, as a rule.
+// entries returns one job from each lane: the first, as a rule. Parked checks that are due are all looked at, since
+// what blocks one that has yet to start need not block one that waits to be collected.
 //
 // Documents that always fail tend to lie side by side, and look just like a vendor that does. So a halt is
 // probed with a job from the far end of its lane, and with one that has failed already only as a last resort.
@@ -115,15 +116,21 @@ func (l *Loop) entries(ctx context.Context, state *gate.State, skip func(string)
 		return nil, nil
 	}
 	heads, err := l.Ledger.Heads(ctx, l.gate.Service, skip)
-	if err != nil || len(state.Stops()) == 0 || !l.gate.Texts {
+	if err != nil || len(heads) == 0 || !l.gate.Texts {
 		return heads, err
 	}
-	var fresh, parked []ledger.Entry
-	for _, head := range heads {
-		if head.Lane == check.ResumedLane {
-			parked = append(parked, head)
-			continue
+	var parked []ledger.Entry
+	if heads[0].Lane == check.ResumedLane {
+		if parked, err = l.Ledger.DueWith(ctx, l.gate.Service, heads[0], l.Clock.Now()); err != nil {
+			return nil, err
 		}
+		parked, heads = slices.DeleteFunc(parked, func(e ledger.Entry) bool { return skip(e.Job) }), heads[1:]
+	}
+	if len(state.Stops()) == 0 {
+		return append(parked, heads...), nil
+	}
+	var fresh []ledger.Entry
+	for _, head := range heads {
 		tail, err := l.Ledger.Tail(ctx, l.gate.Service, head, l.Clock.Now())
 		if err != nil {
 			return nil, err

@@ -107,7 +107,7 @@ func (c checks) move(e *Edit, step check.Step, piece string, sent time.Time) {
 // waste ends a job that the vendor took and gave no result for. A few paid ones in a row halt the vendor.
 func (l *Loop) waste(e *Edit, reason string) {
 	if l.gate.Paid() {
-		e.Gate.Failed(gate.Checks, e.Job.ID, gate.Waste, reason, e.Now)
+		e.Gate.Failed(gate.Checks, e.Job.ID, gate.Failure{Symptom: gate.Waste, Reason: reason}, e.Now)
 	}
 	l.Fail(e, reason)
 }

@@ -149,14 +149,22 @@ func (l *Loop) retry(e *Edit, c *claim, reason string) {
 	trouble, route := &e.Job.Trouble, c.Request.Route
 	trouble.Attempts++
 	if trouble.Attempts < l.gate.Retry.Attempts && !e.Gate.Stopped(route) {
+		// The others may have finished before its attempts are spent, so what gets through counts from here. At its first
+		// failure that could still be a reply from before an outage.
+		if trouble.Attempts == 2 {
+			e.Gate.Strike(route, trouble)
+		}
 		e.Job.Due, e.Job.Reason = e.Now.Add(l.backoff(trouble.Attempts-1)), reason
 		return
 	}
-	if e.Gate.Strike(route, trouble) && !c.Essential {
+	ownFault := e.Gate.Strike(route, trouble) && !c.Essential
+	if ownFault && trouble.Parkings > 0 {
 		l.Fail(e, "the vendor kept failing on this while other work got through: "+reason)
 		return
 	}
-	e.Gate.Failed(route, e.Job.ID, gate.Outage, reason, e.Now)
+	if !ownFault {
+		e.Gate.Failed(route, e.Job.ID, gate.Failure{Symptom: gate.Outage, Reason: reason}, e.Now)
+	}
 	if trouble.Parkings >= l.patience() && !e.Gate.Stopped(route) && !c.Essential {
 		e.Job.Fail("the vendor failed on this every time, and may be down: "+reason, check.Blameless, e.Now)
 		return
@@ -182,9 +190,13 @@ func (l *Loop) backoff(failures int) time.Duration {
 // parked, and so are those others, whose errors are taken back.
 func (l *Loop) refused(ctx context.Context, e *Edit, c *claim, v verdict) error {
 	route := c.Request.Route
+	failure := gate.Failure{Symptom: gate.Refusal, Detail: v.Reason, Reason: v.Reason}
+	if e.Job.Start.ID != "" { // the message may name the check, and each one that is refused has been paid for
+		failure.Detail = ""
+	}
 	var streak []string
 	if !e.Gate.Strike(route, &e.Job.Trouble) {
-		streak = e.Gate.Failed(route, e.Job.ID, gate.Refusal, v.Reason, e.Now)
+		streak = e.Gate.Failed(route, e.Job.ID, failure, e.Now)
 	}
 	if !e.Gate.Stopped(route) {
 		l.reject(e, c, v)

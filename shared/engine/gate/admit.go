@@ -98,7 +98,7 @@ func (s *State) Admit(ctx context.Context, a Ask, now, useBy time.Time) (Wait, e
 		s.Crowded(a.Job, now)
 	}
 	for _, name := range s.inTheWay(a) {
-		s.tried(name, now)
+		s.tried(name, now, a.Paid)
 	}
 	return Wait{}, nil
 }

@@ -20,9 +20,15 @@ type halt struct {
 	Tried   time.Time `json:"tried"`
 	// Job is the job that met the fault. While it holds a slot it is the only probe, so a probe buys no new check.
 	Job string `json:"job,omitempty"`
+	// Bought counts the new checks that have been let through it.
+	Bought int `json:"bought,omitempty"`
 	// Setup identifies the settings under which it began. Any other settings lift it.
 	Setup string `json:"setup"`
 }
+
+// mostBought is how many new checks may probe the outage of a later route that has never worked. They show whether the
+// first documents were only bad ones.
+const mostBought = 2
 
 // NoKey begins the reason of a halt for want of a key. It stands only for a key that has been used: a vendor that has
 // never had one is simply off.
@@ -91,7 +97,8 @@ func (s *State) Halted(a Ask, now time.Time) Wait {
 	for _, name := range s.inTheWay(a) {
 		h, wait := s.health.Value.Halts[name], s.haltWait(name)
 		// A new check may probe a later route only if it can hope to be collected. Otherwise the parked checks do.
-		if name != a.Route && (h.Symptom == Refusal || h.Symptom == Outage && s.health.Value.Routes[name].Worked == "") {
+		hopeless := h.Symptom == Refusal || h.Symptom == Outage && s.health.Value.Routes[name].Worked == "" && h.Bought >= mostBought
+		if name != a.Route && hopeless {
 			return Wait{Cause: wait.Cause, Reason: wait.Reason}
 		}
 		if wait.Until.After(now) || a.Job != h.Job && s.Holds(h.Job) {
@@ -105,12 +112,15 @@ func (s *State) Halted(a Ask, now time.Time) Wait {
 // the time of a change is all that the gate knows of them.
 func (s *State) KeyChanged(name string, changed, now time.Time) {
 	if changed.After(s.health.Value.Halts[name].Tried) && !changed.After(now) {
-		s.tried(name, time.Time{})
+		s.tried(name, time.Time{}, false)
 	}
 }
 
-func (s *State) tried(name string, at time.Time) {
+func (s *State) tried(name string, at time.Time, paid bool) {
 	h := s.health.Value.Halts[name]
 	h.Tried = at
+	if paid {
+		h.Bought++
+	}
 	s.health.Value.Halts[name] = h
 }

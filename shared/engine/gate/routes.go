@@ -33,7 +33,7 @@ type Symptom string
 // The symptoms.
 const (
 	Outage  Symptom = "outage"  // no answer, or a 5xx
-	Refusal Symptom = "refusal" // a 4xx, with the same reason
+	Refusal Symptom = "refusal" // a 4xx
 	Waste   Symptom = "waste"   // a check was paid for, and gave no result
 )
 
@@ -99,12 +99,15 @@ func (s *State) Strike(name string, trouble *check.Trouble) (ownFault bool) {
 	return false
 }
 
+// Failure is what befell a job. Two are alike if they have the same Symptom and Detail.
+type Failure struct {
+	Symptom        Symptom
+	Detail, Reason string
+}
+
 // Failed adds a job to a route's streak. If that halts the route, it returns the streak's jobs.
-func (s *State) Failed(name, job string, symptom Symptom, reason string, now time.Time) (streak []string) {
-	r, alike := s.health.Value.Routes[name], s.gate.Setup+string(symptom)
-	if symptom == Refusal {
-		alike += reason
-	}
+func (s *State) Failed(name, job string, f Failure, now time.Time) (streak []string) {
+	r, alike := s.health.Value.Routes[name], s.gate.Setup+string(f.Symptom)+f.Detail
 	if r.Alike != alike {
 		r.Streak, r.Alike = nil, alike
 		delete(s.health.Value.Halts, name)
@@ -114,7 +117,7 @@ func (s *State) Failed(name, job string, symptom Symptom, reason string, now tim
 	}
 	if len(r.Streak) >= inARow {
 		streak, r.Streak = r.Streak, nil
-		s.setHalt(name, halt{Symptom: symptom, Reason: fmt.Sprintf(explanations[symptom], name, reason)}, now)
+		s.setHalt(name, halt{Symptom: f.Symptom, Reason: fmt.Sprintf(explanations[f.Symptom], name, f.Reason)}, now)
 	}
 	put(&s.health.Value.Routes, name, r)
 	return streak

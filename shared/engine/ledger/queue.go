@@ -116,6 +116,17 @@ func (l *Ledger) Heads(ctx context.Context, s check.Service, skip func(job strin
 	}
 }
 
+// DueWith returns a lane's head, and the entries behind it that are due, up to a hundred.
+func (l *Ledger) DueWith(ctx context.Context, s check.Service, head Entry, now time.Time) ([]Entry, error) {
+	if head.Due.After(now) {
+		return []Entry{head}, nil
+	}
+	r := table.Range{PK: l.queuePK(s), After: queueSK(head.Lane, head.Due, head.Job), Limit: 100}
+	behind, err := first(values[Entry](ctx, l.Table, r, nil), r.Limit)
+	behind = slices.DeleteFunc(behind, func(e Entry) bool { return e.Lane != head.Lane || e.Due.After(now) })
+	return append([]Entry{head}, behind...), err
+}
+
 // Tail returns the last entry that is due in a head's lane, or the head if there is none.
 func (l *Ledger) Tail(ctx context.Context, s check.Service, head Entry, now time.Time) (Entry, error) {
 	r := table.Range{PK: l.queuePK(s), After: queueSK(head.Lane, now.Add(time.Millisecond), ""), Limit: 1, Descending: true}
