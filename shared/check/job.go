@@ -105,6 +105,8 @@ type Start struct {
 	Sent      time.Time `json:"sent,omitzero"`    // when it was first sent, unless it is known not to have arrived
 	Charged   time.Time `json:"charged,omitzero"` // when it was taken from the budget
 	PaidTwice bool      `json:"paid_twice,omitempty"`
+	// Bytes is the length of the text that was sent.
+	Bytes int `json:"bytes,omitempty"`
 
 	ID       string    `json:"id,omitempty"` // the vendor's
 	Accepted time.Time `json:"accepted,omitzero"`

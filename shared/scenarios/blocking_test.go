@@ -14,6 +14,7 @@ import (
 	"tidegate/shared/app/operate"
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/silvertext"
+	"tidegate/shared/engine/ledger"
 	"tidegate/shared/sandbox"
 	"tidegate/shared/store/blob"
 )
@@ -124,5 +125,43 @@ func TestRunDoesNotSendAFileThatHasBeenLockedSinceItWasQueued(t *testing.T) {
 		require.Zero(w, w.silvertext.ChargesFor(secret))
 		require.Contains(w, why, "access denied")
 		require.Equal(w, check.Done, w.job("public.txt").State)
+	})
+}
+
+func TestStartIsNotRepeatedWithATextThatHasBeenCutShort(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.refuse("text", sandbox.SilvertextError(500, "internal"))
+		w.put("a.txt")
+		w.run("", w.documents, 2*time.Second)
+		require.True(w, w.job("a.txt").Start.Unsure())
+		require.NoError(w, blob.Write(w.ctx, w.data, ledger.TextObject(w.job("a.txt").ID), []byte("This is")))
+
+		w.silvertext.SetFault(nil)
+		w.run("", w.documents, time.Hour)
+		require.Zero(w, w.silvertext.ChargesFor("This is"))
+		w.retryAll()
+		w.run("", w.documents, time.Hour)
+		require.Equal(w, check.Done, w.job("a.txt").State)
+		require.Equal(w, 1, w.silvertext.ChargesFor(text("a.txt")))
+	})
+}
+
+func TestCheckThatIsStartedAgainElsewhereTakesASlotThere(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.put("first.txt")
+		w.run("", w.documents, time.Hour)
+		w.silvertext.SetFault(func(r *http.Request, _ []byte) *sandbox.Fault {
+			return map[bool]*sandbox.Fault{true: {Status: 402}}[isResult(r)]
+		})
+		keys := names("", 12)
+		w.put(keys...)
+		w.run("", w.documents, time.Hour)
+		require.Less(w, w.slots(silvertext.Name).InFlight(), len(w.slots(silvertext.Name).Holders()), "some have ended, and wait to be collected")
+
+		w.useVendors(sandbox.SilvertextOptions{Duration: always(10 * time.Second)}, sandbox.SilktideOptions{})
+		w.configure("silvertext: {base_url: 'https://second.example.org'}")
+		w.run("", w.documents, time.Hour)
+		require.Equal(w, 12, w.in(check.Done, keys...))
+		require.Zero(w, w.silvertext.Stats().Conflicts)
 	})
 }

@@ -104,9 +104,9 @@ func (c checks) compose(ctx context.Context, e *Edit, r *check.Request, resend b
 	// The id is a hash of the text, so it shows a text that is missing or cut short.
 	intact := c.Only != "" || c.remote.JobID(job.Document, text) == job.ID
 	switch {
-	case resend && err != nil:
-		c.Fail(e, "its stored text is missing, so a start that may have been paid for cannot be repeated; `tidegate retry` reads the document again")
-		return false, nil
+	case resend && (err != nil || len(text) < job.Start.Bytes):
+		c.Fail(e, "its stored text was missing or cut short, so a start that may have been paid for could not be repeated; `tidegate retry` takes it up again")
+		return false, c.readAgain(ctx, e)
 	case !resend && c.Only == "":
 		if confirmed, err := c.confirm(ctx, e, intact); !confirmed || err != nil {
 			return false, err
@@ -123,7 +123,7 @@ func (c checks) compose(ctx context.Context, e *Edit, r *check.Request, resend b
 	if request.Paid && !resend && (job.Start.Key == "" || progress != job.Progress) { // a key goes with one body
 		job.Start.Key = rand.Text()
 	}
-	job.Progress, job.Start.Address = progress, c.gate.Address()
+	job.Progress, job.Start.Address, job.Start.Bytes = progress, c.gate.Address(), len(text)
 	*r, r.IdempotencyKey = request, job.Start.Key
 	return r.Size <= room, nil
 }

@@ -53,6 +53,26 @@ func (c checks) confirm(ctx context.Context, e *Edit, intact bool) (bool, error)
 	return false, nil
 }
 
+// readAgain has one of a job's documents read again, which stores its text anew.
+func (c checks) readAgain(ctx context.Context, e *Edit) error {
+	for key, err := range c.Ledger.Referrers(ctx, e.Job.ID) {
+		var doc *check.Document
+		if err == nil {
+			doc, err = e.Tx.Document(ctx, key)
+		}
+		if err != nil {
+			return fmt.Errorf("finding the documents of job %s: %w", e.Job.ID, err)
+		}
+		if doc.Links[c.gate.Name].Job == e.Job.ID {
+			doc.Stamp = ""
+			e.Tx.RestartReview()
+			c.withdrawn.Add(1)
+			break
+		}
+	}
+	return nil
+}
+
 // unchanged reports whether a document is still wanted, and its object is the version that was read.
 func (c checks) unchanged(ctx context.Context, doc check.Document) (bool, error) {
 	if !c.Wants(doc.Key) || doc.Links[c.gate.Name].Off {

@@ -121,5 +121,8 @@ func (l *Loop) park(e *Edit, reason string) {
 func (l *Loop) Lease() time.Duration { return 2 * l.gate.RequestTimeout.Duration }
 
 func doubled(first time.Duration, times int, most time.Duration) time.Duration {
-	return min(first<<min(times, 20), most)
+	if first > most>>times { // so the shift below cannot overflow
+		return most
+	}
+	return first << times
 }

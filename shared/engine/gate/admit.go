@@ -94,6 +94,9 @@ func (s *State) Admit(ctx context.Context, a Ask, now, useBy time.Time) (Wait, e
 	if a.Charge {
 		s.budget.Value.charge(now)
 	}
+	if h := s.holder(a.Job); h != nil && a.Start {
+		h.Vacated = false
+	}
 	if s.isTrial(a) { // the next waits until this one has passed
 		s.Crowded(a.Job, now)
 	}
@@ -156,8 +159,9 @@ func (s *State) requests(ctx context.Context, name string) (Window, error) {
 
 func (g *Gate) windowsPK() string { return "window#" + string(g.Name) }
 
+// noSlot says so if a request needs a slot and none is free. A holder that has vacated its own needs one to start again.
 func (s *State) noSlot(a Ask) Wait {
-	if a.Slot && !s.Holds(a.Job) {
+	if h := s.holder(a.Job); a.Slot && (h == nil || h.Vacated && a.Start) {
 		return s.Full()
 	}
 	return Wait{}
