@@ -56,6 +56,9 @@ func (c checks) Step(job check.Job, now time.Time) Step {
 // or means another text. The check is started again with the same key, which costs nothing if the vendor is the same.
 func (c checks) rehome(job *check.Job) {
 	here, start := c.gate.Address(), job.Start
+	if start.Address == "" && !start.Sent.IsZero() { // format 1 did not say
+		job.Start.Address = here
+	}
 	if start.Address == here || start.Address == "" {
 		return
 	}

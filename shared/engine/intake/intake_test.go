@@ -82,6 +82,14 @@ func TestBetterReaderPaysForNothingUntilTheResultIsDue(t *testing.T) {
 		require.NotEqual(b, before.Inspection, after.Inspection)
 		require.Equal(b, []int{0, 1}, []int{b.finish(first), b.finish(second)})
 
+		require.NoError(b, b.Ledger.Update(b.Context(), func(tx *ledger.Tx) error {
+			doc, err := tx.Document(b.Context(), "a.txt")
+			doc.Version = "before a fresh checkout"
+			return err
+		}))
+		b.take("a.txt", first, second)
+		require.Zero(b, b.finish(first), "the same bytes under another version")
+
 		time.Sleep(25 * time.Hour)
 		require.Equal(b, first.JobID("", "A text. Read better."), b.take("a.txt", first, second).Links[first.Name].Job)
 		require.Equal(b, 1, b.finish(first))

@@ -44,11 +44,11 @@ func (in *Intake) Needs(s check.Service, job check.Job, now time.Time) bool {
 
 // link returns a version's link for each remote checker, and stores the text for those that will send it.
 //
-// An object that has not changed keeps the links that it has, though this release may read other text from it. So an
+// A file that has not changed keeps the links that it has, though this release may read other text from it. So an
 // upgrade, or switching a checker off and on, pays for nothing.
-func (in *Intake) link(ctx context.Context, doc check.Document, object blob.Object, text string) (map[check.Vendor]check.Link, error) {
+func (in *Intake) link(ctx context.Context, doc check.Document, unchanged bool, text string) (map[check.Vendor]check.Link, error) {
 	links := map[check.Vendor]check.Link{}
-	if doc.Version == object.Version {
+	if unchanged {
 		for name, link := range doc.Links {
 			link.Off = true
 			links[name] = link

@@ -58,7 +58,7 @@ func (in *Intake) read(ctx context.Context, doc check.Document, object blob.Obje
 	case refusal != "":
 		return &version{object: object, refusal: refusal, reason: reason}, nil
 	case in.Reader.Stamp() == "" && len(in.Remotes) == 0:
-		links, err := in.link(ctx, doc, object, "")
+		links, err := in.link(ctx, doc, doc.Version == object.Version, "")
 		return &version{object: object, links: links, refusal: check.Unchecked, reason: "every checker is off"}, err
 	case in.Unattended && doc.Attempted == object.Version && doc.Attempts >= mostDeaths:
 		return &version{object: object, refusal: check.Fatal, reason: fmt.Sprintf(
@@ -116,7 +116,7 @@ func (in *Intake) inspect(ctx context.Context, doc check.Document, object blob.O
 	if v.reason = inspection.Unreadable; v.reason != "" {
 		v.refusal = check.Unreadable
 	}
-	v.links, err = in.link(ctx, doc, object, inspection.Text)
+	v.links, err = in.link(ctx, doc, doc.Version == object.Version || doc.Digest == v.digest, inspection.Text)
 	return v, err
 }
 
