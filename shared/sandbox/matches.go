@@ -13,6 +13,8 @@ func typo(replacement string) mistake {
 }
 
 // mistakes is short and ignores context, so that a test knows just what must be found, however a text is cut.
+//
+//nolint:misspell // these are the mistakes
 var mistakes = map[string]mistake{
 	"accomodate": typo("accommodate"), "definately": typo("definitely"), "occured": typo("occurred"),
 	"recieve": typo("receive"), "seperate": typo("separate"), "teh": typo("the"), "untill": typo("until"),
