@@ -9,10 +9,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"syscall"
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"tidegate/shared/check"
