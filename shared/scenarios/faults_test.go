@@ -40,8 +40,12 @@ func TestRetryAsksForTheOldIDBeforeItPays(t *testing.T) {
 		w.run("", w.documents, time.Hour)
 		require.Equal(w, 2, w.in(check.Errored, keys...))
 
-		w.retryAll()
-		w.run("", w.documents, time.Hour)
+		w.silvertext.SetFault(new(arrivals).watch(isStatus, firstOnly(&sandbox.Fault{Status: 404, Body: proxyPage})))
+		for _, left := range []int{1, 0} { // the gateway answers the first retry too
+			w.retryAll()
+			w.run("", w.documents, time.Hour)
+			require.Equal(w, left, w.in(check.Errored, keys...))
+		}
 		require.Equal(w, 14, w.in(check.Done, keys...))
 		require.Equal(w, 14, w.silvertext.Stats().Charges)
 	})

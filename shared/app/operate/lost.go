@@ -19,7 +19,7 @@ import (
 // Heal has every document read again that has lost something free, such as its inspection. It spends nothing, and
 // returns how many documents have lost a paid result, which only RetryAll buys again.
 func Heal(ctx context.Context, i app.Installation) (lost int, _ error) {
-	return survey(ctx, i, func(key string, found loss) error {
+	return findLosses(ctx, i, func(key string, found loss) error {
 		if !found.reading && len(found.free) == 0 {
 			return nil
 		}
@@ -27,8 +27,8 @@ func Heal(ctx context.Context, i app.Installation) (lost int, _ error) {
 	})
 }
 
-// survey tells visit what each document has lost, and counts those that have lost a paid result.
-func survey(ctx context.Context, i app.Installation, visit func(key string, found loss) error) (lost int, _ error) {
+// findLosses tells visit what each document has lost, and counts those that have lost a paid result.
+func findLosses(ctx context.Context, i app.Installation, visit func(key string, found loss) error) (lost int, _ error) {
 	shelf, err := takeStock(ctx, i)
 	if err != nil {
 		return 0, err

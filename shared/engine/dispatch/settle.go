@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -220,7 +221,7 @@ func (l *Loop) reject(e *Edit, c *claim, v verdict) {
 	job := e.Job
 	lost := job.Start.ID != "" && (v.Status == http.StatusNotFound || v.Status == http.StatusGone)
 	switch {
-	case lost && job.Start.Loss == check.Replaceable:
+	case lost && job.Start.Loss == check.Replaceable && !bytes.HasPrefix(bytes.TrimSpace(v.Body), []byte("<")): // a page is a gateway's
 		job.State, job.Due, job.Start, job.Progress = check.Queued, job.Queued, check.Start{}, ""
 		return
 	case lost:
