@@ -56,6 +56,13 @@ func TestLongSentences(t *testing.T) {
 		strings.Repeat("red apples\n", 30):           "",
 		strings.Repeat("Leeds, York, ", 30) + "Hull": "",
 	})
+	expect(t, either, map[string]string{
+		"The 3PAO must say that " + forty:    "The 3PAO must say that We",
+		"If “yes” is so, then " + forty:      "If “yes” is so",
+		"However, on Monday, " + forty:       "However, on Monday",
+		"On that day 12 of us said " + forty: "On that day",
+		"Set the […] flag, so " + forty:      "Set the",
+	})
 }
 
 func TestHouseStyle(t *testing.T) {

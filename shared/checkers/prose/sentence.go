@@ -2,6 +2,7 @@ package prose
 
 import (
 	"fmt"
+	"strings"
 
 	"tidegate/shared/check"
 	"tidegate/shared/checkers/prose/rules"
@@ -11,6 +12,8 @@ const (
 	longSentence = 40 // words
 	// openingWords is how much of a long sentence is flagged. The finding then outlasts an edit that leaves it long.
 	openingWords = 6
+	// leastOpening is how many words it takes to tell one sentence from another.
+	leastOpening = 3
 )
 
 // longSentences counts afresh after a colon or a semicolon, where a reader can rest.
@@ -23,21 +26,24 @@ func (d *document) longSentences() []check.Finding {
 		}
 		if sentence := d.words[start:end]; isLong(sentence) {
 			message := fmt.Sprintf("This sentence has more than %d words.", longSentence)
-			findings = append(findings, d.finding(rules.LongSentence, sentence[0].start, openingEnd(sentence), message))
+			findings = append(findings, d.finding(rules.LongSentence, sentence[0].start, d.openingEnd(sentence), message))
 		}
 		start = end
 	}
 	return findings
 }
 
-// openingEnd returns where a sentence's first few words end. It stops short at any punctuation.
-func openingEnd(sentence []word) int {
+// openingEnd returns where a sentence's first few words end. Once it has enough of them, it stops short at any
+// punctuation or number. It never passes what the file does not hold as it is written here: a line's end or an omission.
+func (d *document) openingEnd(sentence []word) int {
 	end, count := sentence[0].end, 1
 	for _, w := range sentence[1:] {
-		if w.gap == spaceGap {
+		if w.gap != hyphenGap {
 			count++
 		}
-		if w.gap > spaceGap || w.shape == notAWord || count > openingWords {
+		next := d.text[end:w.end]
+		atPause := count > leastOpening && (w.gap > spaceGap || w.shape == notAWord)
+		if atPause || count > openingWords || strings.Contains(next, "\n") || strings.Contains(next, check.Omitted) {
 			break
 		}
 		end = w.end
