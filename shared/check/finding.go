@@ -21,6 +21,9 @@ type Finding struct {
 
 	// Span is where Text lies in the text that was checked. Prose.Locate turns it into a Location, and clears it.
 	Span Span `json:"span,omitzero"`
+	// Offset is how far into the text it lies, if its Location has no line or page to say so, as in a Word file.
+	// Prose.Locate sets it. A report puts the findings in order by it, and then clears it.
+	Offset int `json:"offset,omitempty"`
 }
 
 // The severities of Tidegate's own findings.

@@ -73,14 +73,34 @@ func (p Prose) At(offset int) Location {
 func (p Prose) Locate(findings []Finding) []Finding {
 	located := slices.Clone(findings)
 	flat := sync.OnceValue(func() string { return flatten(p.Text) })
+	headings := sync.OnceValue(p.headingOffsets)
 	for i := range located {
 		f := &located[i]
-		if offset, found := p.offsetOf(*f, flat); found && f.Location == (Location{}) {
+		offset, found := p.offsetOf(*f, flat)
+		if found && f.Location == (Location{}) {
 			f.Location = p.At(offset)
 		}
-		f.Span = Span{}
+		f.Span, f.Offset = Span{}, 0
+		switch {
+		case f.Location.Line > 0 || f.Location.Page > 0:
+		case found && p.At(offset) == f.Location:
+			f.Offset = offset
+		default:
+			f.Offset = headings()[f.Location.Heading]
+		}
 	}
 	return located
+}
+
+// headingOffsets returns where each heading first stands.
+func (p Prose) headingOffsets() map[string]int {
+	offsets := map[string]int{}
+	for _, h := range slices.Backward(p.Headings) {
+		if h.Start < h.End {
+			offsets[Heading(p.Text[h.Start:h.End])] = h.Start
+		}
+	}
+	return offsets
 }
 
 func (p Prose) offsetOf(f Finding, flat func() string) (int, bool) {

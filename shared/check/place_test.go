@@ -30,3 +30,21 @@ func TestFindingIsPlacedByItsSpanOrItsOnlyExcerptAndNeverGuessed(t *testing.T) {
 		require.Zero(t, located.Span, name)
 	}
 }
+
+func TestFindingWithNoLineOrPageGetsAnOffsetToBeOrderedBy(t *testing.T) {
+	prose := check.Prose{Text: "Hire teh hall.\n\nPrices\n\nSee here.", Headings: []check.Span{{Start: 16, End: 22}}}
+	prices := check.Location{Heading: "Prices"}
+	for name, c := range map[string]struct {
+		finding check.Finding
+		want    int
+	}{
+		"a span":                    {check.Finding{Text: "teh", Span: check.Span{Start: 5, End: 8}}, 5},
+		"a heading":                 {check.Finding{Excerpt: "Floor plan", Location: prices}, 16},
+		"an excerpt under it":       {check.Finding{Text: "here", Excerpt: "See here", Location: prices}, 28},
+		"an excerpt somewhere else": {check.Finding{Excerpt: "hall", Location: prices}, 16},
+		"the whole file":            {check.Finding{}, 0},
+		"a page":                    {check.Finding{Location: check.Location{Page: 2, Heading: "Prices"}}, 0},
+	} {
+		require.Equal(t, c.want, prose.Locate([]check.Finding{c.finding})[0].Offset, name)
+	}
+}

@@ -7,10 +7,10 @@ import (
 	"tidegate/shared/check"
 )
 
-// byPlace orders findings by page, line and column. Those that have none come first, as they were given.
+// byPlace orders findings by page, line and column, or else by offset. Those that have none come first, as they were given.
 func byPlace(a, b check.Finding) int {
 	x, y := a.Location, b.Location
-	return cmp.Or(x.Page-y.Page, x.Line-y.Line, x.Column-y.Column)
+	return cmp.Or(x.Page-y.Page, x.Line-y.Line, x.Column-y.Column, a.Offset-b.Offset)
 }
 
 // openFirst is byPlace, with the fixed findings last.
@@ -24,22 +24,16 @@ func openFirst(a, b Finding) int {
 	return -1
 }
 
-// interleave joins two checkers' findings, each in the order of the document, so that those under one heading come
-// together. In a Word file, the heading is the only place that a finding has.
-func interleave(have, more []Finding) []Finding {
-	first := map[string]int{}
-	for i, f := range slices.Backward(have) {
-		if f.Location.Heading != "" && f.Change != Fixed {
-			first[f.Location.Heading] = i
+// sortFindings puts each of a document's lists in the order of the document, and clears the offsets that told it.
+func (d *Document) sortFindings() {
+	slices.SortStableFunc(d.Findings, openFirst)
+	for i := range d.Findings {
+		d.Findings[i].Offset = 0
+	}
+	for _, list := range [][]check.Finding{d.Ignored, d.LastFindings} {
+		slices.SortStableFunc(list, byPlace)
+		for i := range list {
+			list[i].Offset = 0
 		}
 	}
-	all, taken := make([]Finding, 0, len(have)+len(more)), 0
-	for _, f := range more {
-		upTo := first[f.Location.Heading]
-		if upTo > taken && f.Change != Fixed {
-			all, taken = append(all, have[taken:upTo]...), upTo
-		}
-		all = append(all, f)
-	}
-	return append(all, have[taken:]...)
 }

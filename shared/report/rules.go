@@ -67,9 +67,7 @@ func (r Rules) AssessDocument(d *Document, outcomes ...Outcome) {
 		}
 	}
 	d.FirstCheck = results > 0 && firsts == results
-	slices.SortStableFunc(d.Findings, openFirst)
-	slices.SortStableFunc(d.Ignored, byPlace)
-	slices.SortStableFunc(d.LastFindings, byPlace)
+	d.sortFindings()
 
 	var reasons []string
 	d.Status, reasons = d.standing(outcomes)
@@ -103,7 +101,7 @@ func (r Rules) addResult(d *Document, o Outcome) {
 	previous := cmp.Or(o.Previous, &check.Result{})
 	shown, ignored := r.sift(*d, o.Checker, o.Current.Findings)
 	before, _ := r.sift(*d, o.Checker, previous.Findings)
-	d.Findings = interleave(d.Findings, Compare(before, shown))
+	d.Findings = append(d.Findings, Compare(before, shown)...)
 	d.Ignored = append(d.Ignored, ignored...)
 	if o.Checker == silvertext {
 		d.Scores, d.ScoreChanges = present(o.Current.Scores), scoreChanges(previous.Scores, o.Current.Scores)

@@ -116,11 +116,15 @@ func TestFindingsComeInTheOrderOfTheirPlaces(t *testing.T) {
 	line := func(text string, n int) check.Finding {
 		return placed(flag("r", "*"+text+"*"), check.Location{Line: n})
 	}
-	under := func(text, heading string) check.Finding {
-		return placed(flag("r", "*"+text+"*"), check.Location{Heading: heading})
+	offset := func(text string, n int) check.Finding {
+		f := flag("r", "*"+text+"*")
+		f.Offset = n
+		return f
 	}
 	assert.Equal(t, "abcdz", order(list(line("a", 0), line("c", 5)), list(line("b", 2), line("d", 9)), list(line("z", 1))))
-	assert.Equal(t, "abcde", order(list(under("b", "One"), under("e", "Three")), list(under("a", "One"), under("c", "Three"), under("d", "Three")), nil))
+	assert.Equal(t, "abcde", order(list(offset("e", 90), offset("b", 20)), list(offset("a", 4), offset("c", 30), offset("d", 70)), nil))
+	d := judged(report.Rules{}, done("prose", resultOf(offset("a", 4)), resultOf(offset("z", 9))))
+	assert.Zero(t, d.Findings[0].Offset+d.Findings[1].Offset, "it is no field of a report")
 }
 
 func TestThresholdsCountTheFindingsThatTheyName(t *testing.T) {
