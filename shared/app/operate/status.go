@@ -112,7 +112,7 @@ func ReadStatus(ctx context.Context, i app.Installation) (Status, error) {
 	}
 	if !i.Unattended { // it reads every record, which only a folder makes cheap
 		var err error
-		if s.Lost, err = survey(ctx, i, func(string, loss) error { return nil }); err != nil {
+		if s.Lost, err = findLosses(ctx, i, func(string, loss) error { return nil }); err != nil {
 			return s, err
 		}
 	}
