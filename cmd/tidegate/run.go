@@ -26,7 +26,7 @@ type runCommand struct {
 	Out        string        `placeholder:"DIR" default:"tidegate-report" help:"Where to write report.html, .csv, .json and .sarif (default: tidegate-report)."`
 	Baseline   string        `placeholder:"FILE" help:"An earlier report.json: reuse its results for unchanged text, and compare against it."`
 	Format     string        `placeholder:"FORMAT" default:"text" enum:"text,github" help:"Print the findings as text (default), or as annotations for github."`
-	MaxChecks  *int          `placeholder:"N" help:"Pay for at most N checks, and leave the rest pending."`
+	MaxChecks  *int          `placeholder:"N" help:"Start at most N checks with each remote checker, and leave the rest pending."`
 	Timeout    time.Duration `placeholder:"DURATION" help:"Stop after this long, such as 10m, and report what has been done."`
 	NoWebsites bool          `help:"Leave Silktide out."`
 	Folder     string        `arg:"" optional:"" name:"path" help:"The folder of documents, or one file. Leave it out to check only the websites."`

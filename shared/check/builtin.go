@@ -47,7 +47,7 @@ type Inspection struct {
 // Verdict is one checker's word on one document. Its findings have their Checker and their Location.
 type Verdict struct {
 	// Status is StatusChecked, StatusSkipped if the checker passed over the document, or StatusUnreadable if it could
-	// not run. Reason explains the last two.
+	// not run. Reason explains the last two, and names any part that a check passed over.
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`
 	Result

@@ -8,6 +8,9 @@ import "time"
 type Result struct {
 	Scores   Scores    `json:"scores"`
 	Findings []Finding `json:"findings"`
+	// PassedOver, if set, says which part of the document a built-in checker left unchecked. It becomes the Reason of its
+	// Verdict.
+	PassedOver string `json:"-"`
 }
 
 // Scores maps names, which are an open set, to values. A nil value is a score that the vendor did not assess, and

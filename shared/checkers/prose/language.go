@@ -2,6 +2,7 @@ package prose
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -72,6 +73,21 @@ func (d *document) keepEnglish(ctx context.Context) bool {
 		}
 	}
 	return ofForeign < enoughEvidence || ofForeign < outweighed*ofEnglish
+}
+
+// foreignNote says how much of a document that is mostly English was passed over. A name or a motto is not worth saying.
+func (d *document) foreignNote() string {
+	const worthSaying = 8
+	n := 0
+	for _, w := range d.words {
+		if w.foreign {
+			n++
+		}
+	}
+	if n < worthSaying {
+		return ""
+	}
+	return fmt.Sprintf("about %d words are not in English, and only English is checked", n)
 }
 
 // foreignness is the evidence that the word at i is not English. It is below zero for one that is.

@@ -4,8 +4,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"tidegate/shared/check"
+	"tidegate/shared/checkers/prose"
 	"tidegate/shared/config"
 )
 
@@ -58,4 +60,16 @@ func TestOddEnglishIsStillEnglish(t *testing.T) {
 		"apples\nquinoa\ntomatos\nhalloumi\ngnocchi":                                            "tomatos>tomatoes",
 		"AC-2\n\nSC-7\n\nFIPS\n\nnginx\n\nkubectl\n\nServer verison":                            "verison>version",
 	})
+}
+
+func TestPassageInAnotherLanguageIsSaidToHaveBeenPassedOver(t *testing.T) {
+	const english = "The library will be closed on Monday, and you can return your books to the box by the door.\n\n"
+	for passage, want := range map[string]string{
+		"La bibliothèque sera fermée lundi, et vous pouvez rendre vos livres dans la boîte.": "about 14 words are not in English, and only English is checked",
+		"Bon appétit!": "",
+	} {
+		result, err := prose.New(config.Default()).Check(t.Context(), &check.Content{Prose: check.Prose{Text: english + passage}})
+		require.NoError(t, err)
+		require.Equal(t, want, result.PassedOver)
+	}
 }

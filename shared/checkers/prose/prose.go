@@ -72,5 +72,5 @@ func (c *Checker) Check(ctx context.Context, content *check.Content) (check.Resu
 		return check.Result{}, fmt.Errorf("checking the prose: %w", err)
 	}
 	slices.SortStableFunc(findings, func(a, b check.Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return check.Result{Findings: findings}, nil
+	return check.Result{Findings: findings, PassedOver: d.foreignNote()}, nil
 }

@@ -73,7 +73,8 @@ func (l *Loop) ask(s Step, job check.Job) gate.Ask {
 }
 
 func (l *Loop) blocked(ctx context.Context, e *Edit, ask gate.Ask) (gate.Wait, error) {
-	if ask.Charge && l.MaxChecks != nil && int(l.charged.Load()) >= *l.MaxChecks {
+	another := ask.Charge || ask.Start && !ask.Paid && !l.begun[ask.Job]
+	if another && l.MaxChecks != nil && int(l.charged.Load())+len(l.begun) >= *l.MaxChecks {
 		return gate.Wait{Cause: gate.Spent, Reason: fmt.Sprintf("--max-checks %d is reached, so the rest waits for another run", *l.MaxChecks)}, nil
 	}
 	if ask.Charge && e.Job.Start.Kept != "" {
@@ -147,6 +148,8 @@ func (l *Loop) take(ctx context.Context, e *Edit, c *claim, launch func(*claim))
 	l.delay = min(max(l.Clock.Now().Sub(now), l.delay*3/4), l.gate.RequestTimeout.Duration/4)
 	if ask.Charge {
 		l.charged.Add(1)
+	} else if l.MaxChecks != nil && !l.gate.Paid() {
+		l.begun[job.ID] = true
 	}
 	c.job = *job
 	launch(c)

@@ -28,6 +28,7 @@ type bench struct {
 	dispatch.Env
 	documents blob.Store
 	answer    func(line string) int
+	maxChecks *int
 
 	mu   sync.Mutex
 	sent []string
@@ -57,7 +58,9 @@ func (b *bench) take(key, text string, origin intake.Origin) {
 func (b *bench) drain() []gate.Wait {
 	fed := make(chan struct{})
 	close(fed)
-	left, err := b.CheckLoop(lines).Drain(b.Context(), fed)
+	loop := b.CheckLoop(lines)
+	loop.MaxChecks = b.maxChecks
+	left, err := loop.Drain(b.Context(), fed)
 	require.NoError(b, err)
 	return left
 }
@@ -110,6 +113,18 @@ func TestPauseByAnotherProcessStopsALoopThatRemembersItsGate(t *testing.T) {
 		require.Equal(b, gate.Paused, b.drain()[0].Cause)
 		require.Equal(b, []string{"one"}, b.sent)
 	})
+}
+
+func TestMaxChecksCountsFreeChecksAndNotTheirParts(t *testing.T) {
+	for most, want := range [][]string{nil, {"one", "two"}} {
+		onBench(t, func(b *bench) {
+			b.take("a.txt", "one\ntwo", intake.Origin{Upload: true})
+			b.take("b.txt", "three", intake.Origin{})
+			b.maxChecks = &most
+			require.Contains(b, b.drain()[0].Reason, "--max-checks")
+			require.Equal(b, want, b.sent)
+		})
+	}
 }
 
 func TestWhatEachAnswerDoesToAJob(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 
 // Loop drives one vendor's jobs. Set its options, then call one of Tick, Kick and Drain.
 type Loop struct {
-	// MaxChecks, if not nil, caps the checks that this loop pays for.
+	// MaxChecks, if not nil, caps the checks that this loop pays for or, if they are free, begins.
 	MaxChecks *int
 	// Only, if set, is the one job that the loop drives. A person has asked for it, so no halt or pause stops it.
 	Only string
@@ -32,6 +32,8 @@ type Loop struct {
 	forget     func()
 
 	nudge chan struct{}
+	// begun holds the free checks that this loop has sent a part of, if it has MaxChecks.
+	begun map[string]bool
 	// delay is how long recent claims took from their permit to their send.
 	delay                                            time.Duration
 	charged, started, finished, throttled, withdrawn atomic.Int64
@@ -42,7 +44,7 @@ type Loop struct {
 func (e Env) Loop(provider check.Provider, work func(*Loop) Work) *Loop {
 	service := provider.Service()
 	e.Log = e.Log.With("vendor", service.Name)
-	l := &Loop{Env: e, gate: e.Gate(service), provider: provider, remembered: e.Ledger, forget: func() {}, nudge: make(chan struct{}, 1)}
+	l := &Loop{Env: e, gate: e.Gate(service), provider: provider, remembered: e.Ledger, forget: func() {}, nudge: make(chan struct{}, 1), begun: map[string]bool{}}
 	if service.Texts { // other work changes records behind the loop's back, and is too little to matter
 		l.remembered, l.forget = e.Ledger.Remembering(l.gate, l.longestSleep())
 	}

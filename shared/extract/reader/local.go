@@ -61,7 +61,7 @@ func (s localSteps) check(ctx context.Context, name string, prose check.Prose) (
 	for i := range result.Findings {
 		result.Findings[i].Checker = name
 	}
-	return check.Verdict{Status: check.StatusChecked, Result: result}, nil
+	return check.Verdict{Status: check.StatusChecked, Reason: result.PassedOver, Result: result}, nil
 }
 
 // run returns the checker's result, or its panic as an error.
