@@ -85,7 +85,7 @@ func articleForLetters(w word) string {
 	switch {
 	case len(w.lower) > 3 && w.entry.British.Ordinary(): // a word in capitals
 		return ""
-	case strings.ContainsAny(first, "aeio"), unsayable.MatchString(w.lower) && w.lower != "sql":
+	case strings.ContainsAny(first, "aeio"), unsayable.MatchString(w.lower) && w.lower != "sql" && w.lower != "ftse":
 		return "an"
 	case strings.ContainsAny(first, "bcdgjkpqtvwyz"), first == "u" && len(w.lower) < 3:
 		return "a"

@@ -82,6 +82,16 @@ func TestNothingIsFlaggedAcrossWhatIsOmitted(t *testing.T) {
 		It is %ing the files that were un%ed (%).`, "%", check.Omitted))
 }
 
+func TestHighlightedWordsAreChecked(t *testing.T) {
+	findings, err := run(either, check.Prose{Text: "You will ==recieve a seperate== letter ^^untill^^, if a == b, from a FTSE firm."})
+	require.NoError(t, err)
+	var flagged []string
+	for _, f := range findings {
+		flagged = append(flagged, f.Text)
+	}
+	require.Equal(t, []string{"recieve", "seperate", "untill"}, flagged)
+}
+
 func TestNoTextIsPassedOver(t *testing.T) {
 	_, err := run(either, check.Prose{})
 	assert.Equal(t, check.PassedOver("it has no text"), err)

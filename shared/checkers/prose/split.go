@@ -66,6 +66,10 @@ func (d *document) addPiece(start, end int) {
 	if piece == "" || !isASCIILetter(piece[0]) || !isASCIILetter(piece[len(piece)-1]) {
 		start = end - len(strings.TrimLeft(piece, opening))
 		piece = strings.TrimRight(d.text[start:end], closing)
+		for _, mark := range []string{"==", "^^"} { // as some sites highlight and underline words
+			bare := strings.TrimPrefix(piece, mark)
+			start, piece = start+len(piece)-len(bare), strings.TrimSuffix(bare, mark)
+		}
 	}
 	switch {
 	case piece == "":
