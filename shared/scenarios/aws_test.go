@@ -38,6 +38,7 @@ func (w *world) neverCountsLow() {
 }
 
 func TestCommitsWhoseRepliesAreLostHoldOneSlot(t *testing.T) {
+	t.Parallel()
 	for name, lose := range map[string]func(stacktest.Call, http.ResponseWriter){
 		"as a 500":                func(c stacktest.Call, w http.ResponseWriter) { c.Fail(w, 500, "InternalServerError", "") },
 		"as a dropped connection": func(stacktest.Call, http.ResponseWriter) { panic(http.ErrAbortHandler) },
@@ -72,6 +73,7 @@ func TestCommitsWhoseRepliesAreLostHoldOneSlot(t *testing.T) {
 }
 
 func TestConflictsAndThrottlingFailNoDocument(t *testing.T) {
+	t.Parallel()
 	for name, refusal := range map[string]string{
 		"cancellation reasons": `"TransactionCanceledException","CancellationReasons":[{"Code":"None"},{"Code":"TransactionConflict"}]`,
 		"conflict exception":   `"TransactionConflictException"`,
@@ -114,6 +116,7 @@ func TestConflictsAndThrottlingFailNoDocument(t *testing.T) {
 }
 
 func TestAwkwardKeysAreEachTheirOwnDocument(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.onAWS()
 		keys := []string{"a b.md", "a+b.md", "100%.md", "a%20b.md", "résumé.md", strings.Repeat("k", 1021) + ".md"}

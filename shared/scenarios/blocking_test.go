@@ -28,6 +28,7 @@ func (w *world) breakChecksOf(route func(*http.Request) bool, keys ...string) {
 }
 
 func TestFirstDocumentsWhoseChecksAlwaysGet500DoNotBlockTheRest(t *testing.T) {
+	t.Parallel()
 	for name, route := range map[string]func(*http.Request) bool{"status": isStatus, "result": isResult} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(w *world) {
@@ -43,6 +44,7 @@ func TestFirstDocumentsWhoseChecksAlwaysGet500DoNotBlockTheRest(t *testing.T) {
 }
 
 func TestFewDocumentsThatAlwaysGet500EndThoughTheGoodOnesFinishFirst(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Duration: always(time.Second)}, sandbox.SilktideOptions{})
 		w.refuse("bad", sandbox.SilvertextError(500, "internal"))
@@ -55,6 +57,7 @@ func TestFewDocumentsThatAlwaysGet500EndThoughTheGoodOnesFinishFirst(t *testing.
 }
 
 func TestOutageOfEveryRouteBeforeAnyCheckHasEndedPassesByItself(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.silvertext.SetFault(func(*http.Request, []byte) *sandbox.Fault {
 			return map[bool]*sandbox.Fault{true: sandbox.SilvertextError(500, "internal")}[w.silvertext.Stats().Charges >= 3]
@@ -72,6 +75,7 @@ func TestOutageOfEveryRouteBeforeAnyCheckHasEndedPassesByItself(t *testing.T) {
 }
 
 func TestRefusalsThatNameEachCheckHaltAfterAFew(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.put("first.txt")
 		w.run("", w.documents, time.Hour)
@@ -86,6 +90,7 @@ func TestRefusalsThatNameEachCheckHaltAfterAFew(t *testing.T) {
 }
 
 func TestRunTakesUpASharedCheckThatAnotherFolderHasQueuedAgain(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("text", sandbox.SilvertextError(422, "invalid"))
 		w.put("a.txt")
@@ -114,6 +119,7 @@ func (f lockedFolder) Stat(ctx context.Context, key string) (blob.Object, error)
 }
 
 func TestRunDoesNotSendAFileThatHasBeenLockedSinceItWasQueued(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 0}")
 		w.write("private/door.txt", secret)
@@ -129,6 +135,7 @@ func TestRunDoesNotSendAFileThatHasBeenLockedSinceItWasQueued(t *testing.T) {
 }
 
 func TestStartIsNotRepeatedWithATextThatHasBeenCutShort(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("text", sandbox.SilvertextError(500, "internal"))
 		w.put("a.txt")
@@ -147,6 +154,7 @@ func TestStartIsNotRepeatedWithATextThatHasBeenCutShort(t *testing.T) {
 }
 
 func TestCheckThatIsStartedAgainElsewhereTakesASlotThere(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.put("first.txt")
 		w.run("", w.documents, time.Hour)

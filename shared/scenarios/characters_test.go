@@ -82,6 +82,7 @@ func (b longBacklog) share(t *testing.T, seed, minutes int, inStack bool) (share
 
 // Time is virtual here, so this holds on any machine.
 func TestLanguageToolRunsNearTheCharacterCeiling(t *testing.T) {
+	t.Parallel()
 	for _, b := range longBacklogs {
 		t.Run(b.name, func(t *testing.T) {
 			t.Parallel()

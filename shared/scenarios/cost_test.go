@@ -44,6 +44,7 @@ func countCalls(t *testing.T, n int) (c calls) {
 }
 
 func TestTableCallsDoNotGrowWithTheBacklog(t *testing.T) {
+	t.Parallel()
 	small, large := countCalls(t, 300), countCalls(t, 3000)
 	require.InEpsilon(t, small.scanned, large.scanned, 0.1)
 	require.InEpsilon(t, small.checked, large.checked, 0.1)

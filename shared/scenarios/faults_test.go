@@ -30,6 +30,7 @@ func (w *world) resume() {
 }
 
 func TestRetryAsksForTheOldIDBeforeItPays(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		var polls arrivals
 		w.silvertext.SetFault(polls.watch(isStatus, func(n int) *sandbox.Fault {
@@ -52,6 +53,7 @@ func TestRetryAsksForTheOldIDBeforeItPays(t *testing.T) {
 }
 
 func TestOne408IsRetried(t *testing.T) {
+	t.Parallel()
 	for _, route := range []func(*http.Request) bool{isStart, isStatus, isResult} {
 		simulate(t, func(w *world) {
 			var met arrivals
@@ -66,6 +68,7 @@ func TestOne408IsRetried(t *testing.T) {
 }
 
 func TestChecksThatAreAllPaidForInVainHaltAfterAFew(t *testing.T) {
+	t.Parallel()
 	huge := &sandbox.Fault{Status: 200, Body: strings.Repeat("[", wire.MaxReplyValues+1)}
 	for name, spoil := range map[string]func(*world, *atomic.Bool){
 		"failed": func(w *world, mended *atomic.Bool) {
@@ -102,6 +105,7 @@ func TestChecksThatAreAllPaidForInVainHaltAfterAFew(t *testing.T) {
 }
 
 func TestFewFailedChecksAmongGoodOnesHaltNothing(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Fails: func(text string) bool { return strings.Contains(text, "0.txt") }}, sandbox.SilktideOptions{})
 		keys := names("", 50)
@@ -113,6 +117,7 @@ func TestFewFailedChecksAmongGoodOnesHaltNothing(t *testing.T) {
 }
 
 func TestDocumentsThatAlwaysGet500DoNotBlockTheRest(t *testing.T) {
+	t.Parallel()
 	for _, bad := range []int{1, 5, 12, 25, 40} {
 		simulate(t, func(w *world) {
 			w.configure("silvertext: {limits: {starts: {count: 1000}}}")
@@ -133,6 +138,7 @@ func TestDocumentsThatAlwaysGet500DoNotBlockTheRest(t *testing.T) {
 }
 
 func TestLoneDocumentThatAlwaysGets500EndsInErrorAndTheNextRunTriesIt(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("text", sandbox.SilvertextError(500, "internal"))
 		w.put("a.txt")
@@ -149,6 +155,7 @@ func TestLoneDocumentThatAlwaysGets500EndsInErrorAndTheNextRunTriesIt(t *testing
 }
 
 func TestWeekLongRetryAfterIsExplainedBoundedAndLiftedByResume(t *testing.T) {
+	t.Parallel()
 	for name, route := range map[string]func(*http.Request) bool{"on a start": isStart, "on a poll": isStatus} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(w *world) {
@@ -168,6 +175,7 @@ func TestWeekLongRetryAfterIsExplainedBoundedAndLiftedByResume(t *testing.T) {
 }
 
 func TestChecksThatExpiredAcrossAContractEditEndAndTheRestGoOn(t *testing.T) {
+	t.Parallel()
 	for name, edit := range map[string]string{
 		"of another part": `{result: {scores: "{overall: score}"}}`,
 		"of that route":   `{status: {path: "/v1/checks/{id}?view=summary&brief=1"}}`,
@@ -192,6 +200,7 @@ func TestChecksThatExpiredAcrossAContractEditEndAndTheRestGoOn(t *testing.T) {
 }
 
 func TestSandboxResultsAreLabelledAndNeverStandInForRealOnes(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.labelled = true
 		w.configure("silvertext: {base_url: 'http://127.0.0.1:8787'}")
@@ -214,6 +223,7 @@ func TestSandboxResultsAreLabelledAndNeverStandInForRealOnes(t *testing.T) {
 }
 
 func TestCheckInFlightIsAskedForOnlyAtTheAddressThatGaveItsID(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		first, second := w.silvertext, sandbox.NewSilvertext(sandbox.SilvertextOptions{Duration: always(time.Hour)})
 		var elsewhere arrivals

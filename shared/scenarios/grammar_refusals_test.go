@@ -20,6 +20,7 @@ import (
 func anyRequest(*http.Request) bool { return true }
 
 func TestPartThatIsTooMuchForTheServerIsTriedSmaller(t *testing.T) {
+	t.Parallel()
 	for name, o := range map[string]sandbox.LanguageToolOptions{"413": {MaxText: 300}, "incomplete": {StopsAfter: 300}, "time-out": {}} {
 		t.Run(name, func(t *testing.T) {
 			withGrammar(t, o, func(w *world) {
@@ -41,6 +42,7 @@ func TestPartThatIsTooMuchForTheServerIsTriedSmaller(t *testing.T) {
 }
 
 func TestResultsThatStayIncompleteEndInErrorUntilARetrySucceeds(t *testing.T) {
+	t.Parallel()
 	withGrammar(t, sandbox.LanguageToolOptions{StopsAfter: 20}, func(w *world) {
 		content := essay("Summer", 5)
 		w.start()
@@ -59,6 +61,7 @@ func TestResultsThatStayIncompleteEndInErrorUntilARetrySucceeds(t *testing.T) {
 }
 
 func TestRefusalWithNoRetryAfterWaitsOutTheWindow(t *testing.T) {
+	t.Parallel()
 	for _, fault := range []*sandbox.Fault{
 		sandbox.LanguageToolError(429, "Access denied"), sandbox.LanguageToolError(503, "Server overloaded"),
 		sandbox.LanguageToolError(403, "Access denied: Request limit of 20 requests per 60 seconds exceeded"),
@@ -82,6 +85,7 @@ func TestRefusalWithNoRetryAfterWaitsOutTheWindow(t *testing.T) {
 }
 
 func TestTextsInAnotherLanguageFailAloneAndHaltNothing(t *testing.T) {
+	t.Parallel()
 	withGrammar(t, sandbox.LanguageToolOptions{}, func(w *world) {
 		w.languagetool.SetFault(func(_ *http.Request, body []byte) *sandbox.Fault {
 			if strings.Contains(string(body), "french") {
@@ -100,6 +104,7 @@ func TestTextsInAnotherLanguageFailAloneAndHaltNothing(t *testing.T) {
 }
 
 func TestWrongSettingHaltsLanguageToolByNameAndLosesNothing(t *testing.T) {
+	t.Parallel()
 	const key, username = "languagetool-key+1", "editor@example.org"
 	for setting, spoil := range map[string]func(*world){
 		`language ("tlh")`:            func(w *world) { w.configureGrammar("", "language: tlh") },

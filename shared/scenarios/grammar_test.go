@@ -69,6 +69,7 @@ func (w *world) checkedText() (joined string) {
 }
 
 func TestLongTextGoesInPartsAndEachFindingHasItsPlace(t *testing.T) {
+	t.Parallel()
 	for name, key := range map[string]string{"alone": "", "beside Silvertext": "silvertext-key"} {
 		t.Run(name, func(t *testing.T) {
 			withGrammar(t, sandbox.LanguageToolOptions{MaxText: 1000}, func(w *world) {
@@ -92,6 +93,7 @@ func TestLongTextGoesInPartsAndEachFindingHasItsPlace(t *testing.T) {
 }
 
 func TestLanguageToolIsOffWithoutABaseURL(t *testing.T) {
+	t.Parallel()
 	withGrammar(t, sandbox.LanguageToolOptions{}, func(w *world) {
 		w.configure("")
 		w.setKey(languagetool.Key, "languagetool-key")
@@ -104,6 +106,7 @@ func TestLanguageToolIsOffWithoutABaseURL(t *testing.T) {
 }
 
 func TestKillRepeatsOnlyThePartInFlight(t *testing.T) {
+	t.Parallel()
 	content := essay("Summer", 25)
 	for step, killed := 1, true; killed && !t.Failed(); step++ {
 		withGrammar(t, sandbox.LanguageToolOptions{}, func(w *world) {
@@ -136,6 +139,7 @@ func TestKillRepeatsOnlyThePartInFlight(t *testing.T) {
 }
 
 func TestChangeOfLanguageIsNewWorkEvenHalfwayThroughAText(t *testing.T) {
+	t.Parallel()
 	withGrammar(t, sandbox.LanguageToolOptions{}, func(w *world) {
 		content := essay("Summer", 450)
 		sentIn := func(language string) (joined string) {
@@ -165,6 +169,7 @@ func TestChangeOfLanguageIsNewWorkEvenHalfwayThroughAText(t *testing.T) {
 }
 
 func TestRulesAndWordsApplyWithNoNewRequest(t *testing.T) {
+	t.Parallel()
 	withGrammar(t, sandbox.LanguageToolOptions{}, func(w *world) {
 		w.start()
 		w.send("a.txt", "The childs recieve teh books whilst they wait.")

@@ -17,6 +17,7 @@ import (
 // TestKillAtEachStep takes one upload and one website from start to report, and kills the process at its first call,
 // then at its second, and so on, both before the call and after it.
 func TestKillAtEachStep(t *testing.T) {
+	t.Parallel()
 	for _, after := range []bool{false, true} {
 		t.Run(fmt.Sprint("after=", after), func(t *testing.T) {
 			t.Parallel()

@@ -53,6 +53,7 @@ func none(int) *sandbox.Fault { return nil }
 func isStatus(r *http.Request) bool { return r.URL.Query().Has("view") }
 
 func TestBurstsAroundAWindowsEdgeDrawNo429(t *testing.T) {
+	t.Parallel()
 	for _, limit := range []struct {
 		name  string
 		count int
@@ -99,6 +100,7 @@ func TestBurstsAroundAWindowsEdgeDrawNo429(t *testing.T) {
 }
 
 func TestSkewedAndStallingWorkersShowTheVendorNoExcess(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Requests: sandbox.Limit{Count: 10}, Duration: always(time.Second)}, sandbox.SilktideOptions{})
 		w.configure("silvertext: {limits: {requests: {count: 10}}}")
@@ -122,6 +124,7 @@ func TestSkewedAndStallingWorkersShowTheVendorNoExcess(t *testing.T) {
 }
 
 func TestRetryAfterIsHonouredOrElseBounded(t *testing.T) {
+	t.Parallel()
 	const bounded = -1
 	for header, want := range map[string]time.Duration{
 		"3": 3 * time.Second, "0.25": 250 * time.Millisecond, "299.997": 299997 * time.Millisecond,
@@ -154,6 +157,7 @@ func TestRetryAfterIsHonouredOrElseBounded(t *testing.T) {
 }
 
 func Test429OnAStartPausesStartsAlone(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		var starts arrivals
 		w.silvertext.SetFault(starts.watch(isStart, func(n int) *sandbox.Fault {
@@ -173,6 +177,7 @@ func Test429OnAStartPausesStartsAlone(t *testing.T) {
 }
 
 func Test429OnAPollStopsEveryInvocation(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		var polls arrivals
 		w.silvertext.SetFault(polls.watch(isStatus, firstOnly(sandbox.SilvertextError(429, "rate_limited").RetryAfter("100"))))
@@ -189,6 +194,7 @@ func Test429OnAPollStopsEveryInvocation(t *testing.T) {
 }
 
 func TestAnotherClientHoldingEverySlotFailsNothing(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Duration: always(time.Second)}, sandbox.SilktideOptions{})
 		w.silvertext.HoldSlots(5)
@@ -207,6 +213,7 @@ func TestAnotherClientHoldingEverySlotFailsNothing(t *testing.T) {
 }
 
 func TestSpentBudgetLeavesWorkQueuedAndSaysWhenItResumes(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 4, monthly_budget: 6}")
 		keys := names("", 8)
@@ -234,6 +241,7 @@ func TestSpentBudgetLeavesWorkQueuedAndSaysWhenItResumes(t *testing.T) {
 }
 
 func TestUploadGoesAheadOfABacklogAndUsesTheReserve(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 400}")
 		backlog := names("old/", 600)

@@ -44,6 +44,7 @@ func (w *world) run(source string, folder blob.Source, limit time.Duration) (too
 }
 
 func TestRunWithNoProgressEndsAfterTenMinutesAndSaysWhy(t *testing.T) {
+	t.Parallel()
 	for why, breakVendor := range map[string]func(*world){
 		"HTTP 500": func(w *world) {
 			w.silvertext.SetFault(func(*http.Request, []byte) *sandbox.Fault { return sandbox.SilvertextError(500, "internal") })
@@ -64,6 +65,7 @@ func TestRunWithNoProgressEndsAfterTenMinutesAndSaysWhy(t *testing.T) {
 }
 
 func TestRunWaitsOutTheHourlyLimitAndReservesNothing(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 12, limits: {starts: {count: 10}}}")
 		keys := names("", 12)
@@ -76,6 +78,7 @@ func TestRunWaitsOutTheHourlyLimitAndReservesNothing(t *testing.T) {
 }
 
 func TestInterruptedRunTestsNoWebsiteTwice(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(4, func(id int) time.Duration { return time.Duration(id*8) * time.Minute })
 		w.configure("silktide: {retest: true}")
@@ -90,6 +93,7 @@ func TestInterruptedRunTestsNoWebsiteTwice(t *testing.T) {
 }
 
 func TestRunDoesNotSendWhatAnotherFoldersRunLeftQueued(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.put(names("private/", 30)...)
 		w.write("shared.txt", "In both folders.")
@@ -108,6 +112,7 @@ func TestRunDoesNotSendWhatAnotherFoldersRunLeftQueued(t *testing.T) {
 }
 
 func TestPathThatNoRecordCanHoldDoesNotStopTheOthers(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.put("caf\xe9.txt", strings.Repeat("long/", 300)+"a.txt", "z.txt")
 		_, why := w.run("", w.documents, time.Hour)
@@ -117,6 +122,7 @@ func TestPathThatNoRecordCanHoldDoesNotStopTheOthers(t *testing.T) {
 }
 
 func TestRunDoesNotSendAFileRemovedSinceItWasQueued(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 0}")
 		w.put("secret.txt")

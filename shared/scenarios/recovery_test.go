@@ -25,6 +25,7 @@ func (w *world) startAndLose(keys ...string) {
 }
 
 func TestChecksThatTheVendorHasLostHaltItUntilOneResume(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		keys := names("", 12)
 		w.startAndLose(keys[:5]...)
@@ -46,6 +47,7 @@ func TestChecksThatTheVendorHasLostHaltItUntilOneResume(t *testing.T) {
 }
 
 func TestLostCheckThatANewContractTakesUpBlamesNoRoute(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.startAndLose("lost.txt")
 		require.NoError(w, w.poll())
@@ -60,6 +62,7 @@ func TestLostCheckThatANewContractTakesUpBlamesNoRoute(t *testing.T) {
 }
 
 func TestStatusRouteThatHasNeverWorkedDoesNotBuyTheBacklog(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		status, most int
 		alarm        metrics.Name
@@ -88,6 +91,7 @@ func TestStatusRouteThatHasNeverWorkedDoesNotBuyTheBacklog(t *testing.T) {
 }
 
 func TestRefusedUploadsDoNotTakeEveryProbeFromAScan(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("bad", sandbox.SilvertextError(422, "invalid"))
 		w.start()
@@ -100,6 +104,7 @@ func TestRefusedUploadsDoNotTakeEveryProbeFromAScan(t *testing.T) {
 }
 
 func TestOneDocumentThatAFirewallRefusesFailsAlone(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("bad", &sandbox.Fault{Status: 403, Body: proxyPage})
 		w.start()
@@ -111,6 +116,7 @@ func TestOneDocumentThatAFirewallRefusesFailsAlone(t *testing.T) {
 }
 
 func TestStartThatMayHaveBeenAcceptedTakesTheCorrectedBodyOnceItsKeyHasExpired(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse(`"content"`, sandbox.SilvertextError(500, "internal"))
 		w.configure(`silvertext: {contract: {start: {body: "{content: text}"}}}`)
@@ -126,6 +132,7 @@ func TestStartThatMayHaveBeenAcceptedTakesTheCorrectedBodyOnceItsKeyHasExpired(t
 }
 
 func TestNewKeyLiftsAHaltThatHasOutlivedItsStartsKey(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("text", sandbox.SilvertextError(500, "internal"))
 		w.put("a.txt")

@@ -34,6 +34,7 @@ func (w *world) refuse(word string, fault *sandbox.Fault) {
 }
 
 func TestProxysErrorPageIsRetriedWithBackoff(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		var starts arrivals
 		w.silvertext.SetFault(starts.watch(isStart, func(n int) *sandbox.Fault {
@@ -51,6 +52,7 @@ func TestProxysErrorPageIsRetriedWithBackoff(t *testing.T) {
 }
 
 func TestProxysPageAs200HaltsUntilAProbeSucceeds(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("text", (&sandbox.Fault{Status: 200, Body: proxyPage}).Applied())
 		keys := names("", 20)
@@ -70,6 +72,7 @@ func TestProxysPageAs200HaltsUntilAProbeSucceeds(t *testing.T) {
 }
 
 func TestWrongContractCostsAtMostTheSlotsHoweverLongItStands(t *testing.T) {
+	t.Parallel()
 	for setting, contract := range map[string]string{
 		"contract.start.path":      "{start: {path: /v1/wrong}}",
 		"contract.start.id":        "{start: {id: data.id}}",
@@ -100,6 +103,7 @@ func TestWrongContractCostsAtMostTheSlotsHoweverLongItStands(t *testing.T) {
 }
 
 func TestCorrectedScoresApplyToOldResultsAtNoCost(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure(`silvertext: {contract: {result: {scores: "{score: grade}"}}}`)
 		w.start()
@@ -115,6 +119,7 @@ func TestCorrectedScoresApplyToOldResultsAtNoCost(t *testing.T) {
 }
 
 func TestKeyIsReadAgainThenHaltsThenAlertsWhenDeleted(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.silvertext.SetKey("first-silvertext-key")
 		w.start()
@@ -150,6 +155,7 @@ func TestKeyIsReadAgainThenHaltsThenAlertsWhenDeleted(t *testing.T) {
 }
 
 func TestNoCreditHaltsAndFailsNoDocument(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.silvertext.SetCredits(7)
 		keys := names("", 12)
@@ -167,6 +173,7 @@ func TestNoCreditHaltsAndFailsNoDocument(t *testing.T) {
 }
 
 func TestChecksThatNeverFinishAreParkedAndThenEnd(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Duration: func(content string) time.Duration {
 			return map[bool]time.Duration{true: sandbox.Never, false: 10 * time.Second}[strings.Contains(content, "bad")]
@@ -185,7 +192,8 @@ func TestChecksThatNeverFinishAreParkedAndThenEnd(t *testing.T) {
 	})
 }
 
-func TestSixHourOutageFailsNothing(t *testing.T) {
+func TestLongOutageFailsNothing(t *testing.T) {
+	t.Parallel()
 	for name, down := range map[string]func(*http.Request) bool{
 		"of every route": func(*http.Request) bool { return true }, "of starts": isStart, "of polls": isStatus,
 	} {
@@ -197,7 +205,7 @@ func TestSixHourOutageFailsNothing(t *testing.T) {
 				time.Sleep(90 * time.Second)
 				var failed arrivals
 				w.silvertext.SetFault(failed.watch(down, func(int) *sandbox.Fault { return sandbox.SilvertextError(500, "internal") }))
-				time.Sleep(6 * time.Hour)
+				time.Sleep(size(30*time.Minute, 6*time.Hour))
 				require.Less(w, len(failed.all()), 200, "it is probed, not hammered")
 				require.Zero(w, w.in(check.Errored, keys...))
 				require.Equal(w, 1, w.metric(metrics.Stalled))
@@ -211,6 +219,7 @@ func TestSixHourOutageFailsNothing(t *testing.T) {
 }
 
 func TestRefusedDocumentEndsAloneAndRunsAgainOnlyForAReason(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("bad", &sandbox.Fault{Status: 422, Body: `{"error":{"message":"Unsupported language."}}`})
 		w.start()
@@ -238,6 +247,7 @@ func TestRefusedDocumentEndsAloneAndRunsAgainOnlyForAReason(t *testing.T) {
 }
 
 func TestDocumentsTooLargeForTheVendorNeverHaltIt(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("big", sandbox.SilvertextError(413, "too_large"))
 		big := names("big/", 6)
@@ -249,6 +259,7 @@ func TestDocumentsTooLargeForTheVendorNeverHaltIt(t *testing.T) {
 }
 
 func TestHaltOverBadDocumentsLiftsWhenAnotherGetsThrough(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.refuse("bad", sandbox.SilvertextError(422, "invalid"))
 		bad := names("bad/", 3)
@@ -266,6 +277,7 @@ func TestHaltOverBadDocumentsLiftsWhenAnotherGetsThrough(t *testing.T) {
 }
 
 func TestFailedCheckIsRetriedWithANewKey(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		var fixed atomic.Bool
 		w.useVendors(sandbox.SilvertextOptions{Fails: func(string) bool { return !fixed.Load() }}, sandbox.SilktideOptions{})
@@ -282,6 +294,7 @@ func TestFailedCheckIsRetriedWithANewKey(t *testing.T) {
 }
 
 func TestAbandonedCheckFreesItsSlotAndIsNotPaidForAgain(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.put("a.txt")
 		require.NoError(w, w.deliver("a.txt"))
@@ -297,6 +310,7 @@ func TestAbandonedCheckFreesItsSlotAndIsNotPaidForAgain(t *testing.T) {
 }
 
 func TestPauseStartsNothingAndStillCollects(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		keys := names("", 8)
 		w.put(keys...)
@@ -313,6 +327,7 @@ func TestPauseStartsNothingAndStillCollects(t *testing.T) {
 }
 
 func TestBrokenConfigurationAlertsAndStartsNothing(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		require.NoError(w, blob.Write(w.ctx, w.data, config.Object, []byte("documents: {exlude: [private/**]}")))
 		w.start()

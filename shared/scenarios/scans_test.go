@@ -33,12 +33,12 @@ func TestLargeScanSurvivesItsWalkersAndTheNextNightCostsNothing(t *testing.T) {
 	t.Parallel()
 	simulate(t, func(w *world) {
 		w.unbounded()
-		keys := names("", 10_000)
+		keys := names("", size(2500, 10_000))
 		w.put(keys...)
 		opened, kills := 0, 0
 		w.setFault(func(_ *process, o op) fate {
 			if o.kind == "documents.open" {
-				if opened++; opened%3100 == 0 {
+				if opened++; opened%(len(keys)*31/100) == 0 {
 					kills++
 					return fate{dieAfter: true}
 				}
@@ -49,10 +49,10 @@ func TestLargeScanSurvivesItsWalkersAndTheNextNightCostsNothing(t *testing.T) {
 		w.scan(2 * time.Hour)
 		w.untilDone(3*time.Hour, keys...)
 		w.keptThePromise()
-		require.Equal(w, 10_000, w.silvertext.Stats().Charges)
+		require.Equal(w, len(keys), w.silvertext.Stats().Charges)
 		w.locked(func() {
 			require.Equal(w, 3, kills)
-			require.Less(w, opened, 10_010, "only a document that an invocation ended on is downloaded again")
+			require.Less(w, opened, len(keys)+10, "only a document that an invocation ended on is downloaded again")
 		})
 
 		time.Sleep(24*time.Hour - time.Since(w.scans().Scheduled))
@@ -65,6 +65,7 @@ func TestLargeScanSurvivesItsWalkersAndTheNextNightCostsNothing(t *testing.T) {
 }
 
 func TestScanQueuesWhatIsNewChangedOrDueAndDropsWhatHasVanished(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("documents: {recheck_after: 3d}")
 		night := func() (downloads float64, charges int) {
@@ -101,6 +102,7 @@ func TestScanQueuesWhatIsNewChangedOrDueAndDropsWhatHasVanished(t *testing.T) {
 }
 
 func TestTextThatNoDocumentNeedsIsDeletedAndItsResultKeptUntilStale(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("documents: {recheck_after: 10d}")
 		objects := func() (names []string) {
@@ -154,6 +156,7 @@ func (w *world) scansBegun() func() []string {
 }
 
 func TestNightlyEventDeliveredAgainAfterMidnightIsOneScan(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		time.Sleep(23*time.Hour + 55*time.Minute)
 		nightly := submit.Event{Scan: time.Now()}
@@ -170,6 +173,7 @@ func TestNightlyEventDeliveredAgainAfterMidnightIsOneScan(t *testing.T) {
 }
 
 func TestNightWhoseTimeDoesNotExistIsCaughtUp(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		zone, err := time.LoadLocation("America/New_York")
 		require.NoError(w, err)
@@ -189,6 +193,7 @@ func TestNightWhoseTimeDoesNotExistIsCaughtUp(t *testing.T) {
 }
 
 func TestStackThatHasNeverScannedWaitsForItsFirstNightAndThenAlerts(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.put("a.txt")
 		begun := w.scansBegun()
@@ -199,6 +204,7 @@ func TestStackThatHasNeverScannedWaitsForItsFirstNightAndThenAlerts(t *testing.T
 }
 
 func TestScansLastJobsFinishingTogetherGiveOneCompleteDigest(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		ends := time.Now().Add(12 * time.Minute)
 		w.useVendors(sandbox.SilvertextOptions{Duration: func(string) time.Duration { return time.Until(ends) }}, sandbox.SilktideOptions{})

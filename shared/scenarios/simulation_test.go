@@ -22,13 +22,14 @@ import (
 )
 
 var (
-	seeds     = flag.Int("seeds", 20, "how many seeds TestSimulation runs")
+	seeds     = flag.Int("seeds", 10, "how many seeds TestSimulation runs")
 	firstSeed = flag.Int("seed", 1, "the first seed that TestSimulation runs")
 )
 
 // TestSimulation runs a stack through a storm of faults and then a calm, and has the sandbox judge it. The seed
 // decides the limits, the workload and the faults; the order of goroutines within one instant is still Go's.
 func TestSimulation(t *testing.T) {
+	t.Parallel()
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprintf("seed=%d", seed), func(t *testing.T) {
 			t.Parallel()

@@ -28,6 +28,7 @@ func (o op) writesRecord(sk, holds string) bool {
 }
 
 func TestUploadIsStartedAtOnceAndReported(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.write("notice.md", "# Notice\n\nYou will recieve a letter.")
 		require.NoError(w, w.deliver("notice.md"))
@@ -43,6 +44,7 @@ func TestUploadIsStartedAtOnceAndReported(t *testing.T) {
 }
 
 func TestDyingJustAfterTakingASlotLosesNothing(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		deaths := 0
 		w.setFault(func(_ *process, o op) fate {
@@ -65,6 +67,7 @@ func TestDyingJustAfterTakingASlotLosesNothing(t *testing.T) {
 }
 
 func TestTwoLoopsThatFinishOneJobFreeOneSlot(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		keys := names("", 8)
 		w.useVendors(sandbox.SilvertextOptions{Duration: func(content string) time.Duration {
@@ -92,6 +95,7 @@ func TestTwoLoopsThatFinishOneJobFreeOneSlot(t *testing.T) {
 }
 
 func TestLoweringInFlightStartsNothingUntilFewerRemain(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		started := 0
 		w.useVendors(sandbox.SilvertextOptions{Duration: func(string) time.Duration {
@@ -113,6 +117,7 @@ func TestLoweringInFlightStartsNothingUntilFewerRemain(t *testing.T) {
 }
 
 func TestAcceptedStartIsResentUnchangedAfterItsObjectIsOverwritten(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.write("a.txt", "The first version.")
 		w.setFault(func(_ *process, o op) fate { return fate{dieAfter: o.name == startCall} })
@@ -138,6 +143,7 @@ func TestAcceptedStartIsResentUnchangedAfterItsObjectIsOverwritten(t *testing.T)
 }
 
 func TestStartThatMayHaveBeenAcceptedKeepsItsSlotThroughRefusals(t *testing.T) {
+	t.Parallel()
 	for name, refusal := range map[string]*sandbox.Fault{
 		"409":                  sandbox.SilvertextError(409, "concurrent_limit"),
 		"409 with a new code":  sandbox.SilvertextError(409, "key_in_use"),
@@ -175,6 +181,7 @@ func TestStartThatMayHaveBeenAcceptedKeepsItsSlotThroughRefusals(t *testing.T) {
 }
 
 func TestResendAfterTheKeysLifetimeIsReported(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.put("a.txt")
 		w.setFault(func(_ *process, o op) fate { return fate{dieAfter: o.name == startCall} })
@@ -190,6 +197,7 @@ func TestResendAfterTheKeysLifetimeIsReported(t *testing.T) {
 }
 
 func TestLargeResultIsStoredWholeAndReported(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		finding := `{"rule":"style","message":"` + strings.Repeat("m", 400) + `","excerpt":"e"}`
 		reply := `{"score":3,"findings":[` + strings.Repeat(finding+",", 4999) + finding + `]}`
@@ -213,6 +221,7 @@ func TestLargeResultIsStoredWholeAndReported(t *testing.T) {
 }
 
 func TestIdlePollReadsFourTimesAndWritesNothing(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.setKey(silktide.Key, "silktide-key")
 		w.put(names("", 30)...)
@@ -232,6 +241,7 @@ func TestIdlePollReadsFourTimesAndWritesNothing(t *testing.T) {
 }
 
 func TestOlderLoopLeavesWhenANewerTakesOver(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Duration: always(30 * time.Minute)}, sandbox.SilktideOptions{})
 		w.put("a.txt")

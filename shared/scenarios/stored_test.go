@@ -58,6 +58,7 @@ func carryOn(t *testing.T, name string, test func(*world)) {
 // In it, edited.txt has had two results, refused.txt is in error, running.txt is in flight, queued.txt waits, and two
 // nights have scores.
 func TestStackStoredInFormat1CarriesOn(t *testing.T) {
+	t.Parallel()
 	carryOn(t, "format-1.json", func(w *world) {
 		w.start()
 		w.untilDone(2*time.Minute, "running.txt", "queued.txt")
@@ -80,6 +81,7 @@ func TestStackStoredInFormat1CarriesOn(t *testing.T) {
 // In it, each document is named for the state of its job. Silvertext is halted over the reply that was kept, a website
 // is being tested, and reread.md has a result for text that is now read differently.
 func TestHaltedStackStoredInFormat1PaysForNothingAgain(t *testing.T) {
+	t.Parallel()
 	carryOn(t, "format-1-halted.json", func(w *world) {
 		w.setKey(silktide.Key, "silktide-key")
 		w.setKey(silktide.CMSKey, "silktide-cms-key")
@@ -104,6 +106,7 @@ func TestHaltedStackStoredInFormat1PaysForNothingAgain(t *testing.T) {
 }
 
 func TestLookingAtAStackStoredInFormat1WritesNothing(t *testing.T) {
+	t.Parallel()
 	carryOn(t, "format-1-halted.json", func(w *world) {
 		w.setFault(func(_ *process, o op) fate {
 			require.Empty(w, o.writes)

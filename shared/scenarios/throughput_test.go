@@ -123,6 +123,7 @@ func (l workload) require(t *testing.T, s score) {
 
 // Time is virtual here, so this holds on any machine.
 func TestScheduledHandlersRunNearTheCeiling(t *testing.T) {
+	t.Parallel()
 	for _, l := range workloads {
 		t.Run(l.name, func(t *testing.T) { l.require(t, l.measure(t, 1, scheduledHandlers)) })
 	}

@@ -19,6 +19,7 @@ import (
 )
 
 func TestEventsAreOnlyHints(t *testing.T) {
+	t.Parallel()
 	const present = "The present content."
 	for name, history := range map[string]func(w *world){
 		"events for v2, v1, v2": func(w *world) {
@@ -94,6 +95,7 @@ func (i watchedInspector) Inspect(ctx context.Context, key string, data []byte, 
 }
 
 func TestDocumentDeletedWhileItIsReadStaysDeleted(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.onRead(func(key string) bool {
 			require.NoError(w, w.documents.Delete(w.ctx, key))
@@ -109,6 +111,7 @@ func TestDocumentDeletedWhileItIsReadStaysDeleted(t *testing.T) {
 }
 
 func TestDocumentThatKillsTheProcessThreeTimesIsUnreadable(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		deaths := 0
 		w.onRead(func(key string) bool {
@@ -130,6 +133,7 @@ func TestDocumentThatKillsTheProcessThreeTimesIsUnreadable(t *testing.T) {
 }
 
 func TestDeniedAccessAlertsAndMarksNoDocument(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.setFault(func(_ *process, o op) fate {
 			return map[bool]fate{true: {err: blob.ErrDenied}}[o.kind == "documents.open" && o.name == "a.txt"]
@@ -153,6 +157,7 @@ func TestDeniedAccessAlertsAndMarksNoDocument(t *testing.T) {
 }
 
 func TestMixedBatchFailsOnlyItsBrokenMessage(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.write("inbox/legal/", "")
 		w.put("inbox/a.txt")
@@ -166,6 +171,7 @@ func TestMixedBatchFailsOnlyItsBrokenMessage(t *testing.T) {
 }
 
 func TestJobThatNoDocumentWantsIsNotSent(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		require.NoError(w, operate.Pause(w.ctx, w.operator(), w.service(silvertext.Name)))
 		copies := names("private/", 45)
@@ -196,6 +202,7 @@ func TestJobThatNoDocumentWantsIsNotSent(t *testing.T) {
 }
 
 func TestTextThatIsMissingOrCutShortIsReadAgainAndNeverSent(t *testing.T) {
+	t.Parallel()
 	for name, damage := range map[string]func(w *world, object string) error{
 		"missing":   func(w *world, object string) error { return w.data.Delete(w.ctx, object) },
 		"cut short": func(w *world, object string) error { return blob.Write(w.ctx, w.data, object, []byte("This is")) },
@@ -219,6 +226,7 @@ func TestTextThatIsMissingOrCutShortIsReadAgainAndNeverSent(t *testing.T) {
 }
 
 func TestStackWithNoKeyFindsFaultsAndSendsWhatItKnowsWhenOneArrives(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.setKey(silvertext.Key, "")
 		w.start()
@@ -244,6 +252,7 @@ func TestStackWithNoKeyFindsFaultsAndSendsWhatItKnowsWhenOneArrives(t *testing.T
 }
 
 func TestBodyThatUsesTheKeyMakesCopiesSeparateWork(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure(`silvertext: {contract: {start: {body: "{text: text, title: name}"}}}`)
 		keys := []string{"a/same.txt", "b/same.txt", "b/other.txt"}
@@ -258,6 +267,7 @@ func TestBodyThatUsesTheKeyMakesCopiesSeparateWork(t *testing.T) {
 }
 
 func TestFailedCommitsAreNotCountedAsDeaths(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		failed := 0
 		w.setFault(func(_ *process, o op) fate {
@@ -277,6 +287,7 @@ func TestFailedCommitsAreNotCountedAsDeaths(t *testing.T) {
 }
 
 func TestOlderLoopKeepsUploadsThatANewerConfigurationIncludes(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("documents: {exclude: [new/**]}")
 		w.put(names("old/", 10)...)
@@ -291,6 +302,7 @@ func TestOlderLoopKeepsUploadsThatANewerConfigurationIncludes(t *testing.T) {
 }
 
 func TestNarrowingThePrefixStopsWhatIsQueuedOutsideIt(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 0}")
 		w.put("private/a.txt", "public/b.txt")
@@ -304,6 +316,7 @@ func TestNarrowingThePrefixStopsWhatIsQueuedOutsideIt(t *testing.T) {
 }
 
 func TestEventsKeyIsDecodedOnlyIfNoDocumentHasItAsItIs(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		long := strings.Repeat("é", 200) + ".txt"
 		w.put("café menu.txt", "a+b.txt", "a b.txt", long)

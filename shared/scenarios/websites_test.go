@@ -47,6 +47,7 @@ func (w *world) round(limit time.Duration) []report.Website {
 }
 
 func TestEachOfManyWebsitesIsTestedOnceAndGetsItsNewScores(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(300, func(id int) time.Duration { return time.Duration(4+id%17) * time.Minute })
 		w.configure("silktide: {retest: true}")
@@ -73,6 +74,7 @@ func TestEachOfManyWebsitesIsTestedOnceAndGetsItsNewScores(t *testing.T) {
 }
 
 func TestWebsiteTestsDoNotKeepPollAlive(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(2, minutes(30))
 		w.configure("silktide: {retest: true}")
@@ -89,6 +91,7 @@ func TestWebsiteTestsDoNotKeepPollAlive(t *testing.T) {
 }
 
 func TestUnknownWebsitesFailAlone(t *testing.T) {
+	t.Parallel()
 	for _, retest := range []bool{false, true} {
 		simulate(t, func(w *world) {
 			w.withWebsites(2, minutes(5))
@@ -111,6 +114,7 @@ func TestUnknownWebsitesFailAlone(t *testing.T) {
 }
 
 func TestLostReplyToAStartDoesNotStartASecondTest(t *testing.T) {
+	t.Parallel()
 	for name, fault := range map[string]*sandbox.Fault{
 		"dropped after it took effect": sandbox.Drop().Applied(),
 		"dropped before":               sandbox.Drop(),
@@ -135,6 +139,7 @@ func TestLostReplyToAStartDoesNotStartASecondTest(t *testing.T) {
 }
 
 func TestTestThatNeverEndsIsAnErrorAfterTwoDays(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(1, func(int) time.Duration { return sandbox.Never })
 		w.configure("silktide: {retest: true}")
@@ -150,6 +155,7 @@ func TestTestThatNeverEndsIsAnErrorAfterTwoDays(t *testing.T) {
 }
 
 func TestWrongListContractHaltsAndNamesTheSetting(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(2, minutes(5))
 		w.configure(`silktide: {retest: true, contract: {list: {websites: "websites[].{id: id, testing: isTesting, tested_at: testedAt}"}}}`)
@@ -179,10 +185,12 @@ func (w *world) scoreRate(n int) float64 {
 }
 
 func TestScoreReadsThatShareAPathRunNearItsLimit(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) { require.GreaterOrEqual(w, w.scoreRate(1000), 0.9*15) })
 }
 
 func TestEachNightsScoresAreKeptWithZeroApartFromNull(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(1, minutes(5))
 		w.configure("silktide: {retest: true}")
@@ -211,6 +219,7 @@ documents: {exclude: [public/drafts/**]}
 silktide: {websites: [{id: 1, section: 7, prefix: public, url: "https://example.org/files/"}]}`
 
 func TestPublicUploadsAreRetestedInBatchesAndScoresFollow(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(1, nil)
 		w.setKey(silvertext.Key, "")
@@ -244,6 +253,7 @@ func TestPublicUploadsAreRetestedInBatchesAndScoresFollow(t *testing.T) {
 }
 
 func TestScanRetestsOnlyPublicDocumentsWhoseEventWasLost(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(1, nil)
 		w.configure(publicSite)
@@ -264,6 +274,7 @@ func TestScanRetestsOnlyPublicDocumentsWhoseEventWasLost(t *testing.T) {
 }
 
 func TestRefusedCMSKeyHaltsOnlyCMSCalls(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(1, nil)
 		w.silktide.SetCMSKey("the-right-cms-key")
@@ -282,6 +293,7 @@ func TestRefusedCMSKeyHaltsOnlyCMSCalls(t *testing.T) {
 }
 
 func TestEitherVendorCarriesOnWithoutTheOther(t *testing.T) {
+	t.Parallel()
 	for name, fault := range map[string]*sandbox.Fault{"halted": {Status: 401}, "down": {Status: 500}, "hanging": sandbox.Hang()} {
 		for _, broken := range vendors[:2] {
 			t.Run(fmt.Sprint(broken, " ", name), func(t *testing.T) {
@@ -311,6 +323,7 @@ func TestEitherVendorCarriesOnWithoutTheOther(t *testing.T) {
 }
 
 func TestOneRefusedListDoesNotStrandTheTests(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(3, minutes(10))
 		w.configure("silktide: {retest: true}")
@@ -323,6 +336,7 @@ func TestOneRefusedListDoesNotStrandTheTests(t *testing.T) {
 }
 
 func TestNewWebsiteWhoseFirstTestComesToNothingFailsAlone(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(2, minutes(1))
 		w.configure("silktide: {retest: true}")
@@ -338,6 +352,7 @@ func TestNewWebsiteWhoseFirstTestComesToNothingFailsAlone(t *testing.T) {
 }
 
 func TestSilktideThatAnswersOnly503IsAStallAndNoLimit(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.withWebsites(1, minutes(1))
 		w.silktide.SetFault(func(*http.Request, []byte) *sandbox.Fault { return &sandbox.Fault{Status: 503, Body: proxyPage} })

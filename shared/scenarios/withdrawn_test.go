@@ -20,6 +20,7 @@ const (
 )
 
 func TestRunSendsOnlyTheRedactedText(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 0}")
 		keys := names("", 20)
@@ -38,6 +39,7 @@ func TestRunSendsOnlyTheRedactedText(t *testing.T) {
 }
 
 func TestFileEditedOrDeletedDuringARunIsNotSentAsItWas(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.put(names("ahead/", 5)...)
 		w.write("edited.txt", secret)
@@ -57,6 +59,7 @@ func TestFileEditedOrDeletedDuringARunIsNotSentAsItWas(t *testing.T) {
 }
 
 func TestStackSendsNoTextWhoseEditItHasNotHeardOf(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.configure("silvertext: {daily_budget: 0}")
 		w.write("edited.txt", secret)
@@ -75,6 +78,7 @@ func TestStackSendsNoTextWhoseEditItHasNotHeardOf(t *testing.T) {
 }
 
 func TestDeletedConfigurationStopsIntakeAndSending(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		const settings = "documents: {exclude: [private/**]}\n"
 		w.configure(settings + "silvertext: {daily_budget: 0}")
@@ -96,6 +100,7 @@ func TestDeletedConfigurationStopsIntakeAndSending(t *testing.T) {
 }
 
 func TestPurgeLeavesACheckInFlightItsSlotUntilItEnds(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Duration: always(10 * time.Minute)}, sandbox.SilktideOptions{})
 		w.start()

@@ -38,9 +38,10 @@ func (l *Loop) Tick(ctx context.Context) (health Health, err error) {
 		}
 	}
 	var name string
-	var waiting, explained, idle bool
+	var waiting, explained, failing, idle bool
 	err = l.run(ctx, func(o Outlook) bool {
 		waiting, explained = waiting || o.waiting(), explained || o.explained()
+		failing = failing || o.Why().Cause == gate.Failing
 		health, idle = o.health, len(o.Waits) == 0
 		_, due := o.next(soon)
 		if !o.At.Before(end) || name != "" && o.loop != name || !due && !o.moved && o.Busy == 0 {
@@ -55,7 +56,8 @@ func (l *Loop) Tick(ctx context.Context) (health Health, err error) {
 		}
 		return true
 	})
-	health.Stalled = waiting && !explained && l.progress() == 0
+	// A start that only probes an outage is no progress.
+	health.Stalled = waiting && !explained && (l.progress() == 0 || failing && l.finished.Load() == 0)
 	if err == nil && !idle && ctx.Err() == nil {
 		health.BacklogAge, err = l.backlogAge(ctx)
 	}
