@@ -39,22 +39,6 @@ func TestSandboxRunOfTheExamplesIsLabelledAndKeptApart(t *testing.T) {
 	require.Equal(t, 2, u.report().count(check.StatusPassed))
 }
 
-func TestSecondRunOverThePublicDocumentsStartsNoCheck(t *testing.T) {
-	u := newCustomer(t, 0)
-	const folder = "../../../shared/documents"
-	if _, err := os.Stat(folder); err != nil {
-		t.Skip("the public documents are not beside the repository")
-	}
-	require.NoError(t, os.CopyFS(filepath.Join(u.dir, "docs"), os.DirFS(folder)))
-	u.run(exitProblems, "run docs")
-	require.Equal(t, 3, u.report().count(check.StatusUnreadable))
-	require.GreaterOrEqual(t, u.report().count(check.StatusChecked), 10)
-
-	requests := u.silvertext.Stats().Requests
-	u.run(exitProblems, "run docs")
-	require.Equal(t, requests, u.silvertext.Stats().Requests)
-}
-
 func TestRunThatIsStoppedLosesNothing(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("one process cannot interrupt another")

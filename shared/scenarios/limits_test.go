@@ -198,7 +198,7 @@ func TestAnotherClientHoldingEverySlotFailsNothing(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.useVendors(sandbox.SilvertextOptions{Duration: always(time.Second)}, sandbox.SilktideOptions{})
 		w.silvertext.HoldSlots(5)
-		keys := names("", 1000)
+		keys := names("", size(100, 1000))
 		w.start()
 		w.upload(keys...)
 		time.Sleep(time.Hour)

@@ -199,7 +199,7 @@ func TestLongOutageFailsNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(w *world) {
-				keys := names("", 150)
+				keys := names("", size(40, 150))
 				w.start()
 				w.upload(keys...)
 				time.Sleep(90 * time.Second)

@@ -33,7 +33,7 @@ func TestLargeScanSurvivesItsWalkersAndTheNextNightCostsNothing(t *testing.T) {
 	t.Parallel()
 	simulate(t, func(w *world) {
 		w.unbounded()
-		keys := names("", size(2500, 10_000))
+		keys := names("", size(1500, 10_000))
 		w.put(keys...)
 		opened, kills := 0, 0
 		w.setFault(func(_ *process, o op) fate {

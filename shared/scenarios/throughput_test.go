@@ -124,7 +124,7 @@ func (l workload) require(t *testing.T, s score) {
 // Time is virtual here, so this holds on any machine.
 func TestScheduledHandlersRunNearTheCeiling(t *testing.T) {
 	t.Parallel()
-	for _, l := range workloads {
+	for _, l := range size(workloads[:2], workloads) {
 		t.Run(l.name, func(t *testing.T) { l.require(t, l.measure(t, 1, scheduledHandlers)) })
 	}
 }
