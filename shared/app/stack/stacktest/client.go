@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
@@ -44,7 +45,20 @@ func Moto(t testing.TB) aws.Config {
 	require.NoError(t, err)
 	host, err := netip.ParseAddr(u.Hostname())
 	require.True(t, err == nil && host.IsLoopback(), "TIDEGATE_TEST_MOTO must be a loopback URL such as http://127.0.0.1:5000")
-	return ConfigAt(endpoint)
+	config := ConfigAt(endpoint)
+	config.HTTPClient = plainBodies{awshttp.NewBuildableClient()}
+	return config
+}
+
+// plainBodies hides the WriteTo of a request's body, which fails once the SDK has closed it. If a reply comes that soon,
+// net/http drops the connection, and the SDK repeats a call that succeeded: the table that it made then "already exists".
+type plainBodies struct{ client aws.HTTPClient }
+
+func (p plainBodies) Do(r *http.Request) (*http.Response, error) {
+	if r.Body != nil {
+		r.Body = struct{ io.ReadCloser }{r.Body}
+	}
+	return p.client.Do(r)
 }
 
 // CreateTable makes a table with Tidegate's keys.
