@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes words.txt.gz from Debian's scowl package (2020.12.07) and recent.txt. SCOWL's notice is in NOTICE.
+# Makes words.txt.gz from Debian's scowl package (2020.12.07), recent.txt and everyday.txt. SCOWL's notice is in NOTICE.
 #
 # Each line is a word in lower case and three of SCOWL's sizes: that of the smallest list that has it as a British word,
 # as an American word, and as a name or an abbreviation in capitals. 0 means none. The lines are sorted by their bytes.
@@ -17,8 +17,9 @@ LC_ALL=C awk '
 		isBritish = list ~ /^(english|special|british)/
 		isAmerican = list ~ /^(english|special|american|variant_1)/
 	}
-	FILENAME ~ /recent.txt$/ {
-		if (!/^#/) for (i = 1; i <= NF; i++) { all[$i]; lower(british, $i, 50); lower(american, $i, 50) }
+	FILENAME ~ /(recent|everyday).txt$/ {
+		size = FILENAME ~ /everyday.txt$/ ? 20 : 50
+		if (!/^#/) for (i = 1; i <= NF; i++) { all[$i]; lower(british, $i, size); lower(american, $i, size) }
 		next
 	}
 	size > 80 || /\047s$/ { next }
@@ -33,5 +34,5 @@ LC_ALL=C awk '
 		if (isAmerican) lower(american, key, size)
 	}
 	END { for (key in all) print key, british[key] + 0, american[key] + 0, name[key] + 0 }
-' english-* american-* british-* british_z-* british_variant_* variant_1-* special-* "$here/recent.txt" |
+' english-* american-* british-* british_z-* british_variant_* variant_1-* special-* "$here/recent.txt" "$here/everyday.txt" |
 	LC_ALL=C sort | gzip -9n >"$here/words.txt.gz"

@@ -17,7 +17,7 @@ import (
 )
 
 // revision is raised by any change to the rules or the dictionary that could change a finding.
-const revision = 1
+const revision = 2
 
 // Checker is a check.Builtin.
 type Checker struct {

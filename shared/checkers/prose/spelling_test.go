@@ -22,6 +22,9 @@ func TestTyposAreCorrected(t *testing.T) {
 		"It opens in Febuary, or on wendesday.":       "Febuary>February, wendesday>Wednesday",
 		"We accidently sent it.":                      "accidently>accidentally",
 		"Ask the Enviroment Agency.":                  "Enviroment>Environment",
+		"Check its accessiblity and eligiblity.":      "accessiblity>accessibility, eligiblity>eligibility",
+		"It is reasonablely priced.":                  "reasonablely>reasonably",
+		"Apply onlne, or look in your inbx.":          "onlne>online, inbx>inbox",
 	})
 }
 

@@ -92,7 +92,8 @@ func stems(rest, suffix string) []string {
 		return []string{rest[:len(rest)-1] + "y"}
 	case last == 'y' && !isVowel(beforeLast) && suffix[0] != 'i', // the "y" becomes "i"
 		suffix == "s" && hisses, suffix == "es" && !hisses,
-		suffix == "ly" && strings.HasSuffix(rest, "ic"), // it takes "ally"
+		suffix == "ly" && strings.HasSuffix(rest, "ic"),                                                    // it takes "ally"
+		suffix == "ity" && strings.HasSuffix(rest, "bl"), suffix == "ly" && strings.HasSuffix(rest, "ble"), // ability, ably
 		vowelFollows && last == 'e' && suffix[0] != 'a': // the "e" is dropped, though "shareable" keeps it
 		return nil
 	case vowelFollows && last == beforeLast: // tag, taggable
