@@ -3,7 +3,6 @@ package sandbox
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	vocabulary "tidegate/shared/check"
 	"tidegate/shared/checkers/prose"
@@ -19,10 +18,6 @@ type finding struct {
 }
 
 var proofreader = prose.New(config.Config{Language: "en"})
-
-// loadDictionary does the slow part of a first check beforehand. Done under a vendor's lock, it would hold up the
-// requests behind it, whose windows would then end late and refuse a client that keeps to the limit.
-var loadDictionary = sync.OnceFunc(func() { proofread("This is the first text, and it has a mistkae.") })
 
 // proofread returns what the prose checker finds in a text, never nil, in the fields and severities that Silvertext is
 // assumed to have. A text that the checker passes over has no findings.

@@ -66,7 +66,6 @@ type Silvertext struct {
 
 // NewSilvertext returns a Silvertext with no checks and unlimited credits.
 func NewSilvertext(o SilvertextOptions) *Silvertext {
-	loadDictionary()
 	o.InFlight = cmp.Or(o.InFlight, 5)
 	o.KeyLifetime = cmp.Or(o.KeyLifetime, 24*time.Hour)
 	o.StuckFor = cmp.Or(o.StuckFor, time.Hour)
